@@ -1,0 +1,138 @@
+//! The board, and the portable slide that every vector path is held to.
+
+use std::fmt;
+
+use super::{Cell, Direction, Placement};
+
+/// A 4x4 board: one exponent a cell in reading order, 0 for empty.
+#[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
+#[repr(C, align(16))]
+pub struct Board(pub(crate) [u8; 16]);
+
+impl Board {
+    pub const EMPTY: Self = Self([0; 16]);
+
+    /// The exponent of 131072, the largest tile. Two of those do not merge.
+    pub(crate) const MAX_EXPONENT: u8 = 17;
+
+    /// The board with these exponents, or `None` if one is above 17.
+    pub fn from_exponents(exponents: [u8; 16]) -> Option<Self> {
+        exponents
+            .iter()
+            .all(|&exponent| exponent <= Self::MAX_EXPONENT)
+            .then_some(Self(exponents))
+    }
+
+    /// The board with these tile values, or `None` if one is neither 0 nor a tile.
+    pub fn from_tiles(tiles: [u32; 16]) -> Option<Self> {
+        Self::from_exponents(tiles.map(|tile| match tile {
+            0 => 0,
+            2.. if tile.is_power_of_two() => tile.ilog2() as u8,
+            _ => u8::MAX,
+        }))
+    }
+
+    pub fn exponents(self) -> [u8; 16] {
+        self.0
+    }
+
+    /// Tile values in reading order, 0 for empty.
+    pub fn tiles(self) -> [u32; 16] {
+        self.0.map(|exponent| (1 << exponent) & !1)
+    }
+
+    pub fn largest_tile(self) -> u32 {
+        self.tiles().into_iter().fold(0, u32::max)
+    }
+
+    pub fn tile_sum(self) -> u32 {
+        self.tiles().into_iter().sum()
+    }
+
+    /// The empty cells, in reading order.
+    pub fn empty_cells(self) -> impl Iterator<Item = Cell> {
+        (0..16)
+            .map(Cell)
+            .filter(move |cell| self.0[cell.index()] == 0)
+    }
+
+    /// The board after a slide and the points that it scores, or `None` if nothing moves.
+    #[inline]
+    pub fn slide(self, direction: Direction) -> Option<(Self, u32)> {
+        let mut after = Self::EMPTY;
+        let mut points = 0;
+        for line in direction.lines().as_chunks::<4>().0 {
+            let (slid, scored) = slide_line(line.map(|cell| self.0[usize::from(cell)]));
+            points += scored;
+            for (&cell, exponent) in line.iter().zip(slid) {
+                after.0[usize::from(cell)] = exponent;
+            }
+        }
+        (after != self).then_some((after, points))
+    }
+
+    pub fn legal_slides(self) -> impl Iterator<Item = Direction> {
+        Direction::ALL
+            .into_iter()
+            .filter(move |&direction| self.slide(direction).is_some())
+    }
+
+    /// Whether no slide is legal.
+    pub fn is_over(self) -> bool {
+        self.legal_slides().next().is_none()
+    }
+
+    /// The board with a new tile, or `None` if its cell is taken.
+    pub fn place(mut self, placement: Placement) -> Option<Self> {
+        let cell = &mut self.0[placement.cell.index()];
+        if *cell != 0 {
+            return None;
+        }
+        *cell = placement.exponent();
+        Some(self)
+    }
+}
+
+/// Slides four cells toward the first.
+#[inline(always)]
+fn slide_line(line: [u8; 4]) -> ([u8; 4], u32) {
+    let mut packed = 0_u32;
+    for exponent in line.into_iter().rev() {
+        if exponent != 0 {
+            packed = packed << 8 | u32::from(exponent);
+        }
+    }
+    let mut points = 0;
+    for shift in [0, 8, 16] {
+        let [first, second, ..] = (packed >> shift).to_le_bytes();
+        if first == second && (1..Board::MAX_EXPONENT).contains(&first) {
+            let before = (1_u32 << shift) - 1;
+            packed = (packed & before) | ((packed >> 8 & !before) + (1 << shift));
+            points += 2 << first;
+        }
+    }
+    (packed.to_le_bytes(), points)
+}
+
+/// The canonical form: `2 0 0 0/0 4 0 0/0 0 0 0/0 0 0 2`.
+impl fmt::Display for Board {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        const TILES: [&str; 18] = [
+            "0", "2", "4", "8", "16", "32", "64", "128", "256", "512", "1024", "2048", "4096",
+            "8192", "16384", "32768", "65536", "131072",
+        ];
+        for (index, &exponent) in self.0.iter().enumerate() {
+            if index > 0 {
+                f.write_str(if index % 4 == 0 { "/" } else { " " })?;
+            }
+            f.write_str(TILES[usize::from(exponent)])?;
+        }
+        Ok(())
+    }
+}
+
+impl fmt::Debug for Board {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "Board({self})")
+    }
+}

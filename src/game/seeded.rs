@@ -1,0 +1,86 @@
+//! Games whose placements follow from a seed.
+//!
+//! Stored games depend on every detail here, so none may change: the generator is
+//! xoshiro256++ seeded through SplitMix64, and each placement takes one 64-bit draw.
+
+use rand_xoshiro::{
+    Xoshiro256PlusPlus,
+    rand_core::{RngCore, SeedableRng},
+};
+
+use super::{Board, Direction, IllegalMove, Placement};
+
+/// A game against the random placer. Its placements depend only on the seed and the slides.
+#[derive(Clone, Debug)]
+pub struct Game {
+    board: Board,
+    score: u64,
+    generator: Xoshiro256PlusPlus,
+    /// A draw whose low half is below this places a 4.
+    four_below: u64,
+}
+
+impl Game {
+    /// The usual share of 4s among placed tiles, in percent.
+    pub(crate) const FOUR_CHANCE: f64 = 10.0;
+
+    /// A new game with its two first tiles.
+    pub fn new(seed: u64) -> Self {
+        Self::with_odds(seed, None, Self::FOUR_CHANCE)
+    }
+
+    /// A game that goes on from `board` with the slider to move, at a score of zero.
+    pub fn from_board(seed: u64, board: Board) -> Self {
+        Self::with_odds(seed, Some(board), Self::FOUR_CHANCE)
+    }
+
+    /// A game from `start`, or from two placed tiles, in which `four_chance` percent are 4s.
+    pub(crate) fn with_odds(seed: u64, start: Option<Board>, four_chance: f64) -> Self {
+        let mut game = Self {
+            board: start.unwrap_or_default(),
+            score: 0,
+            generator: Xoshiro256PlusPlus::seed_from_u64(seed),
+            four_below: (four_chance / 100.0 * (1_u64 << 32) as f64) as u64,
+        };
+        if start.is_none() {
+            game.place();
+            game.place();
+        }
+        game
+    }
+
+    pub fn board(&self) -> Board {
+        self.board
+    }
+
+    pub fn score(&self) -> u64 {
+        self.score
+    }
+
+    /// Plays a slide and returns the placement that follows it.
+    pub fn slide(&mut self, direction: Direction) -> Result<Placement, IllegalMove> {
+        let (board, points) = self
+            .board
+            .slide(direction)
+            .ok_or(IllegalMove::MovesNothing(direction))?;
+        self.board = board;
+        self.score += u64::from(points);
+        Ok(self.place())
+    }
+
+    fn place(&mut self) -> Placement {
+        let draw = self.generator.next_u64();
+        let nth = ((draw >> 32) * self.board.empty_cells().count() as u64) >> 32;
+        let cell = self
+            .board
+            .empty_cells()
+            .nth(nth as usize)
+            .expect("a legal slide leaves an empty cell");
+        let placement = Placement {
+            cell,
+            is_four: draw & 0xffff_ffff < self.four_below,
+        };
+        self.board.0[cell.index()] = placement.exponent();
+        placement
+    }
+}

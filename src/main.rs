@@ -1,0 +1,3 @@
+fn main() -> std::process::ExitCode {
+    tilefish::run_command_line()
+}
