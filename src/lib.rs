@@ -1,8 +1,18 @@
 //! A 2048 engine. This library holds the few types that a Rust bot needs.
 
+mod arena;
 mod cli;
+mod engine;
+mod eval;
 mod game;
+mod notation;
 mod protocol;
+mod record;
+mod report;
+mod review;
+mod search;
+mod serve;
+mod train;
 
 #[doc(hidden)]
 pub use cli::run as run_command_line;

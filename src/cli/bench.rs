@@ -1,0 +1,10 @@
+//! `tilefish bench`.
+
+use std::process::ExitCode;
+
+#[derive(clap::Args)]
+pub struct Arguments {}
+
+pub fn run(_: Arguments) -> anyhow::Result<ExitCode> {
+    anyhow::bail!("bench is not built yet")
+}

@@ -1,0 +1,10 @@
+//! `tilefish best`.
+
+use std::process::ExitCode;
+
+#[derive(clap::Args)]
+pub struct Arguments {}
+
+pub fn run(_: Arguments) -> anyhow::Result<ExitCode> {
+    anyhow::bail!("best is not built yet")
+}

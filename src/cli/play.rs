@@ -1,0 +1,10 @@
+//! `tilefish play`.
+
+use std::process::ExitCode;
+
+#[derive(clap::Args)]
+pub struct Arguments {}
+
+pub fn run(_: Arguments) -> anyhow::Result<ExitCode> {
+    anyhow::bail!("play is not built yet")
+}
