@@ -1,0 +1,208 @@
+//! The sequential test: does the second engine gain LO or HI over the first?
+//!
+//! It is Wald's test on empirical likelihoods, so it assumes no shape for the scores.
+
+use std::{fmt, str::FromStr};
+
+use super::ERROR_RATE;
+
+/// The two gains that the test tells apart, written `LO,HI`.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Bounds {
+    low: f64,
+    high: f64,
+}
+
+impl FromStr for Bounds {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        let number = |word: &str| {
+            let number: f64 = word.trim().trim_end_matches('%').parse().ok()?;
+            number.is_finite().then_some(number)
+        };
+        let (low, high) = text
+            .split_once(',')
+            .and_then(|(low, high)| number(low).zip(number(high)))
+            .ok_or("write two numbers as LO,HI, such as 0,5")?;
+        if low >= high {
+            Err(format!(
+                "LO must be below HI, and {low} is not below {high}"
+            ))
+        } else if low <= -100.0 {
+            Err("LO must be above -100".into())
+        } else {
+            Ok(Self { low, high })
+        }
+    }
+}
+
+/// What a gain is measured in.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Measure {
+    /// Percent of the first engine's mean score.
+    Score,
+    /// Percentage points of the rate of games that reach this tile.
+    Tile(u32),
+}
+
+/// How one game came out.
+#[derive(Clone, Copy, Debug)]
+pub struct Outcome {
+    pub score: u64,
+    pub largest_tile: u32,
+}
+
+/// What the test has found so far.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Verdict {
+    /// The gain is above LO.
+    GainShown,
+    /// The gain is below HI.
+    RuledOut,
+    Undecided,
+}
+
+/// A running test. `Display` gives its verdict as a sentence.
+#[derive(Clone, Debug)]
+pub struct Sprt {
+    bounds: Bounds,
+    measure: Measure,
+    /// Each seed's result for the first and the second engine: a score, or 1 for the tile.
+    pairs: Vec<(f64, f64)>,
+    next_look: usize,
+    llr: f64,
+}
+
+impl Sprt {
+    /// Fewer pairs than this say too little about the range of the scores.
+    const FIRST_LOOK: usize = 10;
+    /// A look reads every pair, so the next comes when there are this share more of them.
+    const LOOK_STEP: f64 = 0.02;
+    /// What evidence against one bound alone must pay, so that using it adds next to no error.
+    const HANDICAP: f64 = 6.0;
+
+    pub fn new(bounds: Bounds, measure: Measure) -> Result<Self, String> {
+        if measure != Measure::Score && bounds.high >= 100.0 {
+            return Err("HI must be below 100, since it is in points of a rate".into());
+        }
+        Ok(Self {
+            bounds,
+            measure,
+            pairs: Vec::new(),
+            next_look: Self::FIRST_LOOK,
+            llr: 0.0,
+        })
+    }
+
+    /// Adds both engines' games on one seed. Seeds must come in order, not as their games
+    /// finish. Once there is a verdict, further games change nothing.
+    pub fn push(&mut self, first: Outcome, second: Outcome) {
+        if self.verdict() != Verdict::Undecided {
+            return;
+        }
+        let result = |outcome: Outcome| match self.measure {
+            Measure::Score => outcome.score as f64,
+            Measure::Tile(tile) => f64::from(outcome.largest_tile >= tile),
+        };
+        self.pairs.push((result(first), result(second)));
+        if self.pairs.len() == self.next_look {
+            self.next_look += 1 + (self.next_look as f64 * Self::LOOK_STEP) as usize;
+            self.llr = self.look();
+        }
+    }
+
+    /// The log-likelihood ratio. The test ends when it leaves -2.94 to 2.94.
+    pub fn llr(&self) -> f64 {
+        self.llr
+    }
+
+    pub fn verdict(&self) -> Verdict {
+        let limit = ((1.0 - ERROR_RATE) / ERROR_RATE).ln();
+        match self.llr {
+            llr if llr >= limit => Verdict::GainShown,
+            llr if llr <= -limit => Verdict::RuledOut,
+            _ => Verdict::Undecided,
+        }
+    }
+
+    fn look(&self) -> f64 {
+        let low = self.evidence_against(self.bounds.low / 100.0);
+        let high = self.evidence_against(self.bounds.high / 100.0);
+        let llr = low.abs() - high.abs();
+        // Far outside the bounds both fit about equally badly, and their ratio grows slowly.
+        if high > 0.0 {
+            llr.max(low - Self::HANDICAP)
+        } else if low < 0.0 {
+            llr.min(high + Self::HANDICAP)
+        } else {
+            llr
+        }
+    }
+
+    /// The log-likelihood lost by supposing this gain; negative if the games show less.
+    fn evidence_against(&self, gain: f64) -> f64 {
+        let (excess, best): (&dyn Fn(f64, f64) -> f64, _) = match self.measure {
+            Measure::Score => (
+                &|first, second| second - (1.0 + gain) * first,
+                // At least 1, so that engines that score nothing still have a range.
+                self.pairs.iter().fold((1.0_f64, 1.0_f64), |best, pair| {
+                    (best.0.max(pair.0), best.1.max(pair.1))
+                }),
+            ),
+            Measure::Tile(_) => (&|first, second| second - first - gain, (1.0, 1.0)),
+        };
+        let excesses: Vec<f64> = self.pairs.iter().map(|p| excess(p.0, p.1)).collect();
+        evidence_against_zero(&excesses, excess(best.0, 0.0), excess(0.0, best.1))
+    }
+}
+
+/// The log-likelihood that `values` lose under the likeliest distribution from `least` to `most`
+/// whose mean is 0, with the sign of their own mean. That distribution may put weight on an end
+/// that has not been seen, which keeps a run of tied games from deciding the test too soon.
+fn evidence_against_zero(values: &[f64], least: f64, most: f64) -> f64 {
+    // By duality, this is the largest sum of ln(1 + tilt x value): a concave function of tilt.
+    const INSIDE: f64 = 1.0 - 1e-9;
+    let (mut low, mut high) = (-INSIDE / most, -INSIDE / least);
+    let tolerance = (high - low) * 1e-7;
+    let mut tilt = 0.0;
+    while high - low > tolerance {
+        let (slope, curve) = values.iter().fold((0.0, 0.0), |(slope, curve), value| {
+            let term = value / (1.0 + tilt * value);
+            (slope + term, curve + term * term)
+        });
+        if slope.abs() <= curve * tolerance {
+            break;
+        }
+        *(if slope > 0.0 { &mut low } else { &mut high }) = tilt;
+        let newton = tilt + slope / curve;
+        tilt = if low < newton && newton < high {
+            newton
+        } else {
+            low.midpoint(high)
+        };
+    }
+    let evidence: f64 = values.iter().map(|value| (tilt * value).ln_1p()).sum();
+    evidence.copysign(tilt)
+}
+
+impl fmt::Display for Sprt {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let gain = |size: f64| match self.measure {
+            Measure::Score => format!("{size}% in mean score"),
+            Measure::Tile(tile) => format!("{size} points in the rate of {tile}"),
+        };
+        let Bounds { low, high } = self.bounds;
+        match self.verdict() {
+            Verdict::GainShown => write!(f, "a gain is shown: more than {}", gain(low)),
+            Verdict::RuledOut => write!(f, "a gain of {} is ruled out", gain(high)),
+            Verdict::Undecided => write!(f, "undecided between {low} and {}", gain(high)),
+        }?;
+        let seeds = self.pairs.len();
+        write!(
+            f,
+            " (seeds: {seeds}, log-likelihood ratio: {:.2})",
+            self.llr
+        )
+    }
+}
