@@ -1,0 +1,178 @@
+//! One finished game.
+
+use std::{fmt, time::Duration};
+
+use anyhow::{Context, ensure};
+use serde::{Deserialize, Serialize};
+
+use super::{MoveTimes, Moves};
+use crate::game::{Board, Direction, Move, Placement, Position};
+
+/// A game with all its moves, and the figures that spare a reader from replaying it.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct GameRecord {
+    /// The slider's name.
+    pub engine: String,
+    pub seed: u64,
+    pub score: u64,
+    pub largest_tile: u32,
+    /// The sum of the tiles on the last board.
+    pub tile_sum: u32,
+    pub end: Ending,
+    /// What exactly went wrong, if the game was forfeited.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub cause: Option<String>,
+    #[serde(flatten)]
+    pub usage: Usage,
+    /// The engine that placed the tiles, in a duel.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub placer: Option<Placer>,
+    /// The first board, with the slider to move.
+    #[serde(with = "canonical")]
+    pub start: Board,
+    pub moves: Moves,
+}
+
+/// The placer's part in a duel.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Placer {
+    pub engine: String,
+    /// A fault, after which the random placer finished the game.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub fault: Option<Ending>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub cause: Option<String>,
+    #[serde(flatten)]
+    pub usage: Usage,
+}
+
+/// The time that one side took in one game.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Usage {
+    pub times: MoveTimes,
+    /// The engine's CPU time, where the system tells it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub cpu_ms: Option<f64>,
+    /// Moves that came after their limit, but within the margin.
+    #[serde(default)]
+    pub overruns: u32,
+}
+
+/// Why a game ended.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Ending {
+    /// No slide was legal.
+    GameOver,
+    /// The target tile was made.
+    Target,
+    Crash,
+    Timeout,
+    IllegalMove,
+    /// `bestmove none` while a move was legal.
+    EarlyNone,
+    /// A `bestmove` that nothing had asked for.
+    ExtraAnswer,
+    /// Far more output than any answer needs.
+    Flood,
+}
+
+impl Ending {
+    pub fn is_forfeit(self) -> bool {
+        !matches!(self, Self::GameOver | Self::Target)
+    }
+}
+
+/// The stored name.
+impl fmt::Display for Ending {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        self.serialize(f)
+    }
+}
+
+impl GameRecord {
+    /// A game with no moves yet. [`Self::push`] adds them, and [`Self::finish`] the result.
+    pub fn new(engine: &str, seed: u64, start: Board) -> Self {
+        Self {
+            engine: engine.into(),
+            seed,
+            score: 0,
+            largest_tile: start.largest_tile(),
+            tile_sum: start.tile_sum(),
+            end: Ending::GameOver,
+            cause: None,
+            usage: Usage::default(),
+            placer: None,
+            start,
+            moves: Moves::default(),
+        }
+    }
+
+    /// Adds a slide that took `time` to choose, and the placement after it.
+    pub fn push(&mut self, slide: Direction, placement: Placement, time: Duration) {
+        self.moves.push(slide, placement);
+        self.usage.times.add(time);
+    }
+
+    pub fn finish(&mut self, last: Board, score: u64, end: Ending) {
+        self.score = score;
+        self.largest_tile = last.largest_tile();
+        self.tile_sum = last.tile_sum();
+        self.end = end;
+    }
+
+    /// Every board with the slider to move, from the first to the last.
+    ///
+    /// Fails unless the moves are legal and lead to the stored result.
+    pub fn replay(&self) -> anyhow::Result<Vec<Board>> {
+        let mut boards = vec![self.start];
+        let mut position = Position::from(self.start);
+        let mut score = 0;
+        for (slide, placement) in self.moves.turns() {
+            for played in [Move::Slide(slide), Move::Place(placement)] {
+                let (next, points) = position
+                    .play(played)
+                    .with_context(|| format!("move {}", boards.len()))?;
+                position = next;
+                score += u64::from(points);
+            }
+            boards.push(position.board);
+        }
+        let last = position.board;
+        for (what, replayed, stored) in [
+            ("score", score, self.score),
+            ("tile sum", last.tile_sum().into(), self.tile_sum.into()),
+            (
+                "largest tile",
+                last.largest_tile().into(),
+                self.largest_tile.into(),
+            ),
+        ] {
+            ensure!(
+                replayed == stored,
+                "the moves give a {what} of {replayed}, but the record says {stored}"
+            );
+        }
+        Ok(boards)
+    }
+}
+
+/// A board as text. Stored boards are in the canonical form and no other.
+mod canonical {
+    use serde::{Deserialize, Deserializer, Serializer, de::Error};
+
+    use crate::game::Board;
+
+    pub fn serialize<S: Serializer>(board: &Board, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_str(board)
+    }
+
+    pub fn deserialize<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Board, D::Error> {
+        String::deserialize(deserializer)?
+            .split([' ', '/'])
+            .map(|tile| tile.parse().ok())
+            .collect::<Option<Vec<u32>>>()
+            .and_then(|tiles| Board::from_tiles(tiles.try_into().ok()?))
+            .ok_or_else(|| Error::custom("the start is not a board of 16 tiles"))
+    }
+}

@@ -1,0 +1,169 @@
+//! Reads a results file a line at a time, in memory that does not grow with it.
+
+use std::{
+    collections::HashSet,
+    fs::File,
+    io::{BufRead, BufReader, Read},
+    path::Path,
+};
+
+use anyhow::{Context, Result, anyhow, bail, ensure};
+use encoding_rs_io::DecodeReaderBytesBuilder;
+use serde::Deserialize;
+
+use super::{Entry, VERSION};
+
+/// Far beyond the longest possible game, which is under 300 kB.
+const LONGEST_LINE: u64 = 16 << 20;
+
+/// How every line that we write begins.
+const LINE_START: &[u8] = br#"{"type":""#;
+
+/// The entries of a results file. An error names the file and the line, and ends the entries.
+///
+/// The first entry is a setup, and a game comes after the conditions of its engines. A last
+/// line that was cut short, as by `kill -9` or a full disk, is passed over.
+pub struct Reader<'a> {
+    source: Box<dyn BufRead + 'a>,
+    name: String,
+    line: Vec<u8>,
+    line_number: u64,
+    has_setup: bool,
+    engines: HashSet<String>,
+    cut_bytes: u64,
+    failed: bool,
+}
+
+impl<'a> Reader<'a> {
+    pub fn open(path: &Path) -> Result<Self> {
+        let file = File::open(path).with_context(|| format!("cannot open {}", path.display()))?;
+        Ok(Self::new(file, &path.display().to_string()))
+    }
+
+    /// Reads from `source`, which errors call `name`.
+    pub fn new(source: impl Read + 'a, name: &str) -> Self {
+        let decoded = DecodeReaderBytesBuilder::new()
+            .utf8_passthru(true)
+            .strip_bom(true)
+            .build(source);
+        Self {
+            source: Box::new(BufReader::with_capacity(1 << 18, decoded)),
+            name: name.into(),
+            line: Vec::new(),
+            line_number: 0,
+            has_setup: false,
+            engines: HashSet::new(),
+            cut_bytes: 0,
+            failed: false,
+        }
+    }
+
+    /// The length of the unfinished last line that was passed over, or 0. Known at the end.
+    pub fn cut_bytes(&self) -> u64 {
+        self.cut_bytes
+    }
+
+    fn read_entry(&mut self) -> Result<Option<Entry>> {
+        loop {
+            self.line.clear();
+            self.line_number += 1;
+            let length = (&mut self.source)
+                .take(LONGEST_LINE)
+                .read_until(b'\n', &mut self.line)? as u64;
+            if length == 0 {
+                return Ok(None);
+            }
+            ensure!(length < LONGEST_LINE, "the line is too long for a game");
+            if self.line.trim_ascii().is_empty() {
+                continue;
+            }
+            // Files joined end to end may each bring a byte-order mark.
+            let line = self.line.strip_prefix(b"\xef\xbb\xbf");
+            let line = line.unwrap_or(&self.line);
+            return match serde_json::from_slice(line) {
+                Ok(entry) => self.admit(entry).map(Some),
+                Err(error) if is_cut(line, &error) => {
+                    self.cut_bytes = length;
+                    Ok(None)
+                }
+                Err(error) => Err(self.explain(line, &error)),
+            };
+        }
+    }
+
+    fn admit(&mut self, entry: Entry) -> Result<Entry> {
+        match &entry {
+            Entry::Setup(setup) => {
+                check_version(setup.version.into())?;
+                self.has_setup = true;
+            }
+            _ if !self.has_setup => bail!("the results file's first line is missing"),
+            Entry::Engine(conditions) => {
+                self.engines.insert(conditions.name.clone());
+            }
+            Entry::Game(game) => {
+                let placer = game.placer.iter().map(|placer| &placer.engine);
+                for name in placer.chain([&game.engine]) {
+                    ensure!(
+                        self.engines.contains(name),
+                        "no earlier line gives the conditions of engine {name:?}"
+                    );
+                }
+            }
+        }
+        Ok(entry)
+    }
+
+    fn explain(&self, line: &[u8], error: &serde_json::Error) -> anyhow::Error {
+        /// All that every version's first line is sure to hold.
+        #[derive(Deserialize)]
+        struct Header {
+            r#type: String,
+            version: u64,
+        }
+
+        let header = serde_json::from_slice::<Header>(line).ok();
+        let header = header.filter(|header| header.r#type == "tilefish-results");
+        match header.map(|header| check_version(header.version)) {
+            Some(Err(newer)) => newer,
+            None if !self.has_setup => anyhow!("this is not a Tilefish results file"),
+            _ => {
+                // The parser sees one line, so its own line number would mislead.
+                let cause = error.to_string();
+                let cause = cause.split(" at line ").next().unwrap_or_default();
+                anyhow!("the line is damaged: {cause}")
+            }
+        }
+    }
+}
+
+fn check_version(version: u64) -> Result<()> {
+    ensure!(
+        (1..=VERSION.into()).contains(&version),
+        "the results are in format version {version}, and this Tilefish reads up to version \
+         {VERSION}; install a newer one"
+    );
+    Ok(())
+}
+
+/// Whether this is the beginning of one of our lines, at the end of the file.
+fn is_cut(line: &[u8], error: &serde_json::Error) -> bool {
+    error.is_eof()
+        && !line.ends_with(b"\n")
+        && (line.starts_with(LINE_START) || LINE_START.starts_with(line))
+}
+
+impl Iterator for Reader<'_> {
+    type Item = Result<Entry>;
+
+    fn next(&mut self) -> Option<Self::Item> {
+        if self.failed {
+            return None;
+        }
+        let entry = self.read_entry();
+        self.failed = entry.is_err();
+        entry
+            .with_context(|| format!("{}, line {}", self.name, self.line_number))
+            .transpose()
+    }
+}
