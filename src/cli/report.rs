@@ -1,10 +1,103 @@
-//! `tilefish report`.
+//! `tilefish report`: statistics from results files.
 
-use std::process::ExitCode;
+use std::{
+    fs,
+    io::{self, Write},
+    path::{Path, PathBuf},
+    process::ExitCode,
+};
 
+use anyhow::{Context, Result, ensure};
+
+use crate::{
+    record::Reader,
+    report::{Report, text::printable},
+};
+
+/// Ranks the engines in results files, on the seeds that all of them played.
 #[derive(clap::Args)]
-pub struct Arguments {}
+#[command(after_help = "Examples:
+  tilefish report results.jsonl
+  tilefish report shard-*.jsonl --baseline reference --html report.html")]
+pub struct Arguments {
+    /// Results files from `tilefish arena`
+    #[arg(required = true, value_name = "FILE")]
+    files: Vec<PathBuf>,
+    /// The engine that the others are compared with [default: the first]
+    #[arg(long, value_name = "NAME")]
+    baseline: Option<String>,
+    /// Report on this engine and not on all; repeat it for more
+    #[arg(long = "engine", value_name = "NAME")]
+    engines: Vec<String>,
+    /// Print one JSON object in place of the tables
+    #[arg(long, conflicts_with = "csv")]
+    json: bool,
+    /// Print CSV, a row for each engine, in place of the tables
+    #[arg(long)]
+    csv: bool,
+    /// Also write a self-contained page, with plots and games to step through
+    #[arg(long, value_name = "FILE")]
+    html: Option<PathBuf>,
+}
 
-pub fn run(_: Arguments) -> anyhow::Result<ExitCode> {
-    anyhow::bail!("report is not built yet")
+pub fn run(arguments: Arguments) -> Result<ExitCode> {
+    if let Some(page) = &arguments.html {
+        check_page_path(page, &arguments.files)?;
+    }
+    let mut engines = arguments.engines;
+    if !engines.is_empty() {
+        engines.extend(arguments.baseline.clone());
+    }
+    let report = Report::read_engines(&arguments.files, &engines, arguments.baseline.as_deref())?;
+    warn(report.warnings());
+    if let Some(page) = &arguments.html {
+        write_page(page, &report.html()?)?;
+    }
+    if arguments.json {
+        print_json(&report)?;
+    } else if arguments.csv {
+        print(&report.csv()?)?;
+    } else {
+        print(report.text().as_bytes())?;
+    }
+    Ok(ExitCode::SUCCESS)
+}
+
+/// Refuses to put a page over games, as `--html *.jsonl` would.
+pub(super) fn check_page_path(page: &Path, inputs: &[PathBuf]) -> Result<()> {
+    if !page.is_file() {
+        return Ok(());
+    }
+    let real = |path: &Path| path.canonicalize().ok();
+    let is_input = inputs.iter().any(|input| real(input) == real(page));
+    let is_results = Reader::open(page).is_ok_and(|mut file| matches!(file.next(), Some(Ok(_))));
+    ensure!(
+        !is_input && !is_results,
+        "the page would replace the games in {}; give --html another name",
+        page.display()
+    );
+    Ok(())
+}
+
+pub(super) fn write_page(path: &Path, page: &str) -> Result<()> {
+    fs::write(path, page).with_context(|| format!("cannot write {}", path.display()))
+}
+
+pub(super) fn warn(warnings: &[String]) {
+    for warning in warnings {
+        // With stderr closed there is nobody to warn.
+        let _ = writeln!(io::stderr(), "warning: {}", printable(warning));
+    }
+}
+
+pub(super) fn print_json(value: &impl serde::Serialize) -> Result<()> {
+    print((serde_json::to_string(value)? + "\n").as_bytes())
+}
+
+/// A reader that has gone, as `head` does, is no error.
+pub(super) fn print(bytes: &[u8]) -> Result<()> {
+    match io::stdout().write_all(bytes) {
+        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
+        written => written.context("cannot write to stdout"),
+    }
 }

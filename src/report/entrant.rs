@@ -1,0 +1,101 @@
+//! What a report keeps of one engine's games: a few numbers for each, and two whole games.
+
+use std::collections::{BTreeMap, btree_map};
+
+use crate::record::{Ending, GameRecord, MoveTimes, Usage};
+
+/// One row of a report: an engine, or in duels, one engine sliding against one placing.
+pub struct Entrant {
+    pub name: String,
+    pub games: BTreeMap<u64, Summary>,
+    pub time: TimeUsed,
+    pub placer: Option<Opponent>,
+    pub best: GameRecord,
+    pub worst: GameRecord,
+    /// Games that were not counted, because their seed had come before.
+    pub repeats: u64,
+}
+
+/// One game's result.
+#[derive(Clone, Copy)]
+pub struct Summary {
+    pub score: u64,
+    pub largest_tile: u32,
+    pub tile_sum: u32,
+    pub end: Ending,
+}
+
+/// The placer's part in some duels.
+#[derive(Default)]
+pub struct Opponent {
+    pub faults: u64,
+    pub time: TimeUsed,
+}
+
+/// One side's time over many games.
+#[derive(Default)]
+pub struct TimeUsed {
+    pub moves: MoveTimes,
+    pub overruns: u64,
+    /// The CPU time of those games for which it is known, and their moves.
+    pub cpu_ms: f64,
+    pub cpu_moves: f64,
+}
+
+impl TimeUsed {
+    fn add(&mut self, usage: &Usage) {
+        self.moves.merge(&usage.times);
+        self.overruns += u64::from(usage.overruns);
+        if let Some(cpu_ms) = usage.cpu_ms {
+            self.cpu_ms += cpu_ms;
+            self.cpu_moves += usage.times.count() as f64;
+        }
+    }
+}
+
+impl Entrant {
+    pub fn new(name: String, first: GameRecord) -> Self {
+        let mut entrant = Self {
+            name,
+            games: BTreeMap::new(),
+            time: TimeUsed::default(),
+            placer: None,
+            best: first.clone(),
+            worst: first.clone(),
+            repeats: 0,
+        };
+        entrant.add(first);
+        entrant
+    }
+
+    pub fn add(&mut self, game: GameRecord) {
+        let btree_map::Entry::Vacant(slot) = self.games.entry(game.seed) else {
+            self.repeats += 1;
+            return;
+        };
+        slot.insert(Summary {
+            score: game.score,
+            largest_tile: game.largest_tile,
+            tile_sum: game.tile_sum,
+            end: game.end,
+        });
+        self.time.add(&game.usage);
+        if let Some(placer) = &game.placer {
+            let opponent = self.placer.get_or_insert_default();
+            opponent.faults += u64::from(placer.fault.is_some());
+            opponent.time.add(&placer.usage);
+        }
+        // The seed breaks ties, so that the order of the lines changes nothing.
+        let order = |game: &GameRecord| (game.score, game.seed);
+        if order(&game) > order(&self.best) {
+            self.best = game;
+        } else if order(&game) < order(&self.worst) {
+            self.worst = game;
+        }
+    }
+
+    /// In seed order.
+    pub fn scores(&self) -> Vec<f64> {
+        self.games.values().map(|game| game.score as f64).collect()
+    }
+}

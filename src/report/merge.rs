@@ -1,0 +1,212 @@
+//! Merges results files, and keeps the games on the seeds that every engine has played.
+
+use std::{
+    collections::{BTreeSet, HashMap},
+    path::{Path, PathBuf},
+};
+
+use anyhow::{Context, Result, bail, ensure};
+
+use super::{entrant::Entrant, text::counted};
+use crate::record::{Conditions, Entry, GameRecord, Reader, Setup};
+
+/// At least one entrant, in the order that the files name them, all with the same seeds.
+pub struct Merged {
+    pub setup: Setup,
+    pub entrants: Vec<Entrant>,
+    pub warnings: Vec<String>,
+}
+
+impl Merged {
+    /// Reads the games of the engines with these names, or of all if there are none.
+    pub fn read(files: &[PathBuf], names: &[String]) -> Result<Self> {
+        let mut merged = Pass::run(files, names, None)?;
+        let common = merged.common_seeds()?;
+        let mut uneven = false;
+        for Entrant { name, games, .. } in &merged.entrants {
+            if games.len() > common.len() {
+                uneven = true;
+                merged.warnings.push(format!(
+                    "{name:?} is ranked on {} of its {} games, since another engine lacks the \
+                     other seeds",
+                    common.len(),
+                    games.len()
+                ));
+            }
+        }
+        if uneven {
+            // The first pass could not keep every game's moves and times to choose from.
+            if let Some(pipe) = files.iter().find(|file| !file.is_file()) {
+                bail!(
+                    "the engines played different seeds, so {} must be read twice; save it as a \
+                     file first",
+                    pipe.display()
+                );
+            }
+            merged.entrants = Pass::run(files, names, Some(&common))?.entrants;
+            let complete = |entrant: &Entrant| entrant.games.len() == common.len();
+            ensure!(
+                merged.entrants.iter().all(complete),
+                "the results changed while they were read; try again"
+            );
+        }
+        Ok(merged)
+    }
+
+    /// Finds an entrant by its name, or in duels, by its slider's.
+    pub fn index_of(&self, name: &str) -> Result<usize> {
+        let entrants = || self.entrants.iter();
+        entrants()
+            .position(|entrant| entrant.name == name)
+            .or_else(|| entrants().position(|entrant| entrant.best.engine == name))
+            .with_context(|| no_such_engine(name, entrants().map(|entrant| &entrant.name)))
+    }
+
+    fn common_seeds(&self) -> Result<BTreeSet<u64>> {
+        let mut common: BTreeSet<u64> = self.entrants[0].games.keys().copied().collect();
+        for entrant in &self.entrants {
+            common.retain(|seed| entrant.games.contains_key(seed));
+        }
+        if common.is_empty() {
+            let ranges = self.entrants.iter().map(|Entrant { name, games, .. }| {
+                let (first, last) = (games.keys().min(), games.keys().max());
+                let (first, last) = (first.unwrap_or(&0), last.unwrap_or(&0));
+                let count = counted(games.len(), "game");
+                format!("{name:?} has {count}, on seeds from {first} to {last}")
+            });
+            let lines: Vec<String> = ranges.chain(self.warnings.clone()).collect();
+            bail!(
+                "no seed was played by every engine; choose some with --engine\n  {}",
+                lines.join("\n  ")
+            );
+        }
+        Ok(common)
+    }
+}
+
+fn no_such_engine<'a>(name: &str, known: impl Iterator<Item = &'a String>) -> String {
+    let known: Vec<String> = known.map(|name| format!("{name:?}")).collect();
+    format!(
+        "no engine is named {name:?}; there are {}",
+        known.join(", ")
+    )
+}
+
+/// One reading of all the files.
+#[derive(Default)]
+struct Pass {
+    setup: Option<(Setup, PathBuf)>,
+    /// Each distinct set of conditions, with the name that the report gives it.
+    engines: Vec<(Conditions, String)>,
+    /// The engine that each stored name now stands for.
+    current: HashMap<String, usize>,
+    /// By slider and placer.
+    entrants: HashMap<(usize, Option<usize>), Entrant>,
+    warnings: Vec<String>,
+}
+
+impl Pass {
+    fn run(files: &[PathBuf], names: &[String], seeds: Option<&BTreeSet<u64>>) -> Result<Merged> {
+        let mut pass = Self::default();
+        for file in files {
+            let mut reader = Reader::open(file)?;
+            for entry in &mut reader {
+                match entry? {
+                    Entry::Setup(setup) => pass.add_setup(setup, file)?,
+                    Entry::Engine(conditions) => pass.add_engine(conditions, file),
+                    Entry::Game(game) if seeds.is_none_or(|seeds| seeds.contains(&game.seed)) => {
+                        pass.add_game(*game);
+                    }
+                    Entry::Game(_) => {}
+                }
+            }
+            if reader.cut_bytes() > 0 {
+                let file = file.display();
+                pass.warnings
+                    .push(format!("the unfinished last line of {file} is left out"));
+            }
+        }
+        pass.finish(names)
+    }
+
+    fn add_setup(&mut self, setup: Setup, file: &Path) -> Result<()> {
+        let (first, first_file) = self.setup.get_or_insert((setup.clone(), file.into()));
+        match first.difference(&setup) {
+            None => Ok(()),
+            Some(difference) => bail!(
+                "the games in {} were not played under the rules of {}: {difference}",
+                file.display(),
+                first_file.display()
+            ),
+        }
+    }
+
+    fn add_engine(&mut self, conditions: Conditions, file: &Path) {
+        let known = self.engines.iter().position(|(c, _)| *c == conditions);
+        let index = known.unwrap_or(self.engines.len());
+        self.current.insert(conditions.name.clone(), index);
+        if known.is_some() {
+            return;
+        }
+        let mut name = conditions.name.clone();
+        while self.engines.iter().any(|(_, taken)| *taken == name) {
+            name = format!("{name} ({})", file.display());
+        }
+        let namesake = self.engines.iter().find(|(c, _)| c.name == conditions.name);
+        if let Some(difference) = namesake.and_then(|(c, _)| c.difference(&conditions)) {
+            self.warnings.push(format!(
+                "{:?} changed, and is listed apart as {name:?}: {difference}",
+                conditions.name
+            ));
+        }
+        self.engines.push((conditions, name));
+    }
+
+    fn add_game(&mut self, game: GameRecord) {
+        // The reader has checked that the conditions of both came first.
+        let slider = self.current[&game.engine];
+        let placer = game.placer.as_ref().map(|p| self.current[&p.engine]);
+        if let Some(entrant) = self.entrants.get_mut(&(slider, placer)) {
+            return entrant.add(game);
+        }
+        let mut name = self.engines[slider].1.clone();
+        if let Some(placer) = placer {
+            name = format!("{name} against {}", self.engines[placer].1);
+        }
+        self.entrants
+            .insert((slider, placer), Entrant::new(name, game));
+    }
+
+    fn finish(mut self, names: &[String]) -> Result<Merged> {
+        let known = || self.engines.iter().map(|(_, name)| name);
+        if let Some(name) = names.iter().find(|&name| known().all(|k| k != name)) {
+            bail!(no_such_engine(name, known()));
+        }
+        let wanted = |index: usize| names.is_empty() || names.contains(&self.engines[index].1);
+        let mut entrants: Vec<_> = self.entrants.into_iter().collect();
+        entrants.retain(|&((slider, _), _)| wanted(slider));
+        entrants.sort_by_key(|&(sides, _)| sides);
+        for (index, name) in known().enumerate() {
+            if wanted(index) && entrants.iter().all(|&((slider, _), _)| slider != index) {
+                self.warnings
+                    .push(format!("{name:?} has no games, and is left out"));
+            }
+        }
+        for (_, Entrant { name, repeats, .. }) in &entrants {
+            if *repeats > 0 {
+                let repeats = counted(*repeats as usize, "repeated seed");
+                self.warnings.push(format!(
+                    "{name:?} has {repeats}; only the first game on a seed counts"
+                ));
+            }
+        }
+        match self.setup {
+            Some((setup, _)) if !entrants.is_empty() => Ok(Merged {
+                setup,
+                entrants: entrants.into_iter().map(|(_, entrant)| entrant).collect(),
+                warnings: self.warnings,
+            }),
+            _ => bail!("the results hold no finished game to report on"),
+        }
+    }
+}

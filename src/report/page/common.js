@@ -1,0 +1,41 @@
+// What every page starts from: its data, and builders that keep text as text.
+
+const data = JSON.parse(document.getElementById("data").textContent);
+const main = document.querySelector("main");
+
+function fill(node, attributes, children) {
+  for (const [name, value] of Object.entries(attributes)) {
+    if (typeof value === "function") node.addEventListener(name, value);
+    else node.setAttribute(name, value);
+  }
+  node.append(...children);
+  return node;
+}
+
+/** An element. A function among the attributes listens for the event of that name. */
+function html(tag, attributes = {}, ...children) {
+  return fill(document.createElement(tag), attributes, children);
+}
+
+function svg(tag, attributes = {}, ...children) {
+  return fill(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
+}
+
+function section(title, ...children) {
+  return main.appendChild(html("section", {}, html("h2", {}, title), ...children));
+}
+
+function note(text) {
+  return html("p", { class: "note" }, text);
+}
+
+/** A table. The columns listed in `words` are set to the left, and the rest as numbers. */
+function table({ header, rows, words }) {
+  const row = (tag) => (cells) =>
+    html("tr", {}, ...cells.map((cell, column) =>
+      html(tag, words.includes(column) ? { class: "words" } : {}, cell)));
+  return html("div", { class: "scroll" },
+    html("table", {}, html("thead", {}, row("th")(header)), html("tbody", {}, ...rows.map(row("td")))));
+}
+
+const grouped = (number) => Math.round(number).toLocaleString("en-US");

@@ -1,0 +1,49 @@
+//! Self-contained HTML pages, with a plot and a game stepper for their scripts to use.
+//!
+//! Users' text reaches a page only as JSON data, which the scripts show as text nodes.
+
+use base64::{Engine, prelude::BASE64_STANDARD};
+use serde::Serialize;
+
+use crate::game::{Board, Direction, Placement};
+
+/// A page that runs `script` with `data` in scope.
+pub fn render(title: &'static str, script: &'static str, data: &impl Serialize) -> String {
+    // Without a `<`, no string can end the element that holds it, or open a comment.
+    let data = serde_json::to_string(data)
+        .expect("page data has only text keys")
+        .replace('<', "\\u003c");
+    format!(
+        include_str!("page.html"),
+        title = title,
+        style = include_str!("page.css"),
+        data = data,
+        common = include_str!("common.js"),
+        plot = include_str!("plot.js"),
+        stepper = include_str!("stepper.js"),
+        script = script,
+    )
+}
+
+/// An unbroken run of play, in the form that `stepper.js` reads.
+#[derive(Clone, Serialize)]
+pub struct Playback {
+    start: [u8; 16],
+    /// Base64 of a byte a turn. From the top: no placement, a 4, its cell (4 bits), the slide.
+    turns: String,
+}
+
+impl Playback {
+    pub fn new(start: Board, turns: impl Iterator<Item = (Direction, Option<Placement>)>) -> Self {
+        let bytes: Vec<u8> = turns
+            .map(|(slide, placement)| {
+                let placed = placement.map_or(0x80, |p| u8::from(p.is_four) << 6 | p.cell.0 << 2);
+                placed | slide as u8
+            })
+            .collect();
+        Self {
+            start: start.exponents(),
+            turns: BASE64_STANDARD.encode(bytes),
+        }
+    }
+}

@@ -1,0 +1,68 @@
+// Line plots of a share, from 0 to 100%, against a count.
+
+const COLOURS = ["#2f7ed8", "#e8710a", "#1e9e6a", "#cc4f9a", "#8a6fdf", "#a08400", "#12a4b8", "#d43d3d"];
+const DASHES = ["", "7 3", "2 3", "10 3 2 3", "14 5"];
+
+/** Colour and dashes that tell 40 lines apart. */
+function lineStyle(index) {
+  return {
+    stroke: COLOURS[index % COLOURS.length],
+    "stroke-dasharray": DASHES[Math.floor(index / COLOURS.length) % DASHES.length],
+  };
+}
+
+function ticks(from, to, logarithmic, most) {
+  const marks = [];
+  if (logarithmic) {
+    const factor = 2 ** Math.ceil(Math.log2(to / from) / most);
+    for (let mark = 2 ** Math.ceil(Math.log2(from)); mark <= to; mark *= factor) marks.push(mark);
+  } else {
+    const rough = Math.max(1, (to - from) / most);
+    const power = 10 ** Math.floor(Math.log10(rough));
+    const step = power * [1, 2, 5, 10].find((multiple) => multiple * power >= rough);
+    for (let mark = Math.ceil(from / step) * step; mark <= to; mark += step) marks.push(mark);
+  }
+  return marks;
+}
+
+/**
+ * Empty axes. `line` draws on them, `x` and `y` turn values into places, and `valueAt` turns a
+ * pointer event into a value of x. A logarithmic x must start above 0.
+ */
+function plot({ from, to, logarithmic = false, xLabel, yLabel, width = 520, height = 320 }) {
+  const [left, right, top, bottom] = [58, width - 24, 12, height - 44];
+  const [warp, unwarp] = logarithmic ? [Math.log, Math.exp] : [Number, Number];
+  to = Math.max(to, logarithmic ? 2 * from : from + 1);
+  const span = warp(to) - warp(from);
+  const x = (value) => left + ((right - left) * (warp(Math.max(value, from)) - warp(from))) / span;
+  const y = (share) => bottom - (bottom - top) * share;
+  const node = svg("svg", {
+    class: "plot", viewBox: `0 0 ${width} ${height}`, role: "img", "aria-label": `${yLabel} against ${xLabel}`,
+  });
+  for (const share of [0, 0.25, 0.5, 0.75, 1]) {
+    node.append(
+      svg("line", { class: "grid", x1: left, x2: right, y1: y(share), y2: y(share) }),
+      svg("text", { x: left - 6, y: y(share) + 4, "text-anchor": "end" }, `${100 * share}%`));
+  }
+  for (const mark of ticks(from, to, logarithmic, width / 75)) {
+    node.append(
+      svg("line", { class: "grid", x1: x(mark), x2: x(mark), y1: top, y2: bottom }),
+      svg("text", { x: x(mark), y: bottom + 17, "text-anchor": "middle" }, grouped(mark)));
+  }
+  node.append(
+    svg("text", { x: (left + right) / 2, y: height - 6, "text-anchor": "middle" }, xLabel),
+    svg("text", { transform: `translate(13 ${y(0.5)}) rotate(-90)`, "text-anchor": "middle" }, yLabel));
+  return {
+    node, x, y,
+    line(points, style, title) {
+      const places = points.map(([value, share]) => `${x(value).toFixed(1)},${y(share).toFixed(1)}`);
+      return node.appendChild(
+        svg("polyline", { class: "curve", points: places.join(" "), ...style }, svg("title", {}, title)));
+    },
+    valueAt(event) {
+      const box = node.getBoundingClientRect();
+      const place = ((event.clientX - box.left) * width) / box.width;
+      return unwarp(warp(from) + (span * (place - left)) / (right - left));
+    },
+  };
+}

@@ -1,0 +1,67 @@
+//! A report as a page: the data that `report.js` draws.
+
+use anyhow::{Context, Result};
+use serde_json::{Value, json};
+
+use super::{
+    Report,
+    figures::Figures,
+    page::{self, Playback},
+    tables,
+};
+use crate::record::GameRecord;
+
+/// A curve needs no more steps than a plot has pixels.
+const MOST_STEPS: usize = 500;
+
+pub fn render(report: &Report) -> Result<String> {
+    let engines: Vec<Value> = report.engines.iter().map(engine).collect::<Result<_>>()?;
+    let mut tables = tables::all(report);
+    let warnings = report.warnings.iter().map(|text| format!("Note: {text}."));
+    tables[0].notes.extend(warnings);
+    let data = json!({ "tables": tables, "engines": engines });
+    Ok(page::render(
+        "Tilefish report",
+        include_str!("report.js"),
+        &data,
+    ))
+}
+
+fn engine(engine: &Figures) -> Result<Value> {
+    Ok(json!({
+        "name": engine.name,
+        "scores": quantiles(&engine.scores),
+        "tile_sums": quantiles(&engine.tile_sums),
+        "best": game(&engine.best)?,
+        "worst": game(&engine.worst)?,
+    }))
+}
+
+fn game(game: &GameRecord) -> Result<Value> {
+    let (name, seed) = (&game.engine, game.seed);
+    game.replay()
+        .with_context(|| format!("the game of {name:?} on seed {seed} is damaged"))?;
+    let turns = game
+        .moves
+        .turns()
+        .map(|(slide, placed)| (slide, Some(placed)));
+    let mut end = game.end.to_string().replace('_', " ");
+    if let Some(cause) = &game.cause {
+        end += &format!(" ({cause})");
+    }
+    Ok(json!({
+        // As text, since JavaScript would round a large one.
+        "seed": seed.to_string(),
+        "score": game.score,
+        "end": end,
+        "playback": Playback::new(game.start, turns),
+    }))
+}
+
+/// Evenly spaced values from the least to the greatest; all of them if they are few.
+fn quantiles(sorted: &[f64]) -> Vec<f64> {
+    let steps = sorted.len().min(MOST_STEPS);
+    (0..steps)
+        .map(|step| sorted[step * (sorted.len() - 1) / (steps - 1).max(1)])
+        .collect()
+}
