@@ -4,6 +4,7 @@ mod arena;
 mod bench;
 mod best;
 mod check;
+mod output;
 mod play;
 mod report;
 mod review;
@@ -50,8 +51,5 @@ pub fn run() -> ExitCode {
         Some(Command::Train(arguments)) => train::run(arguments),
         Some(Command::Tune(arguments)) => tune::run(arguments),
     };
-    outcome.unwrap_or_else(|error| {
-        eprintln!("error: {error:#}");
-        ExitCode::FAILURE
-    })
+    outcome.unwrap_or_else(|error| output::report_failure(&error))
 }

@@ -1,0 +1,62 @@
+//! The flags that every searching subcommand shares.
+
+use std::time::Duration;
+
+use super::output::usage;
+use crate::{
+    engine::Engine,
+    protocol::{Limits, parse_milliseconds},
+};
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Search")]
+pub struct Searching {
+    /// Milliseconds a move; fractions are allowed
+    #[arg(long, value_name = "MS", value_parser = milliseconds)]
+    movetime: Option<Duration>,
+    /// Slides to look ahead
+    #[arg(long, value_name = "N")]
+    depth: Option<u32>,
+    /// Nodes to search a move
+    #[arg(long, value_name = "N")]
+    nodes: Option<u64>,
+    /// Sets an engine option, such as Evaluator=snake; may be repeated
+    #[arg(long = "set", value_name = "NAME=VALUE", value_parser = setting)]
+    pub settings: Vec<(String, String)>,
+}
+
+impl Searching {
+    /// An engine with the options of `--set`. A refused option is wrong usage.
+    pub fn engine(&self) -> anyhow::Result<Engine> {
+        let mut engine = Engine::new();
+        for (name, value) in &self.settings {
+            engine
+                .set_option(name, value)
+                .map_err(|error| usage(format_args!("--set {name}={value}: {error}")))?;
+        }
+        Ok(engine)
+    }
+
+    /// The limits given, or `default` if there are none.
+    pub fn limits_or(&self, default: Limits) -> Limits {
+        let given = Limits {
+            movetime: self.movetime,
+            depth: self.depth,
+            nodes: self.nodes,
+            ..Limits::default()
+        };
+        if given.is_bounded() { given } else { default }
+    }
+}
+
+/// Reads a flag's time in milliseconds.
+pub fn milliseconds(text: &str) -> Result<Duration, &'static str> {
+    parse_milliseconds(text).ok_or("write a number of milliseconds, such as 10 or 0.5")
+}
+
+fn setting(text: &str) -> Result<(String, String), &'static str> {
+    let (name, value) = text
+        .split_once('=')
+        .ok_or("write NAME=VALUE, such as Evaluator=snake")?;
+    Ok((name.trim().to_owned(), value.to_owned()))
+}

@@ -1,0 +1,77 @@
+//! Splits a line without brackets into rows of cells.
+
+use super::cells::{Row, is_cell};
+
+/// Separators from the widest to the narrowest: each can part rows that the next parts into
+/// cells. Between two of them there may be an empty cell, which spaces cannot hold.
+const SEPARATORS: [char; 5] = ['/', ';', '|', '\t', ','];
+
+pub fn rows(line: &str) -> Vec<Row> {
+    let line = line
+        .replace("\\r\\n", "/")
+        .replace("\\n", "/")
+        .replace(['"', '\''], "");
+    let Some(fields) = fields(&line) else {
+        return vec![words(&line)];
+    };
+    if let Some(row) = as_cells(&fields) {
+        return vec![row];
+    }
+    let filled = fields.into_iter().filter(|field| !field.trim().is_empty());
+    filled.map(row).collect()
+}
+
+fn row(text: &str) -> Row {
+    match fields(text) {
+        None => words(text),
+        Some(fields) => {
+            as_cells(&fields).unwrap_or_else(|| fields.into_iter().flat_map(row).collect())
+        }
+    }
+}
+
+fn words(text: &str) -> Row {
+    text.split_whitespace().map(str::to_owned).collect()
+}
+
+/// The parts between the widest separator in `text`, if it has one.
+fn fields(text: &str) -> Option<Vec<&str>> {
+    SEPARATORS.into_iter().find_map(|separator| {
+        let mut fields: Vec<&str> = text.split(separator).collect();
+        let is_blank = |field: &str| field.trim().is_empty();
+        match (separator, &fields[..]) {
+            (_, [_]) => return None,
+            // Tabs that part no row or board of cells only line things up.
+            ('\t', _) if !matches!(fields.len(), 4 | 16) || text.contains(",\t") => return None,
+            ('|', [first, _, _, _, .., last]) if is_blank(first) && is_blank(last) => {
+                fields.pop();
+                fields.remove(0);
+            }
+            _ => {}
+        }
+        Some(fields)
+    })
+}
+
+/// The fields as one row, if none of them holds several cells.
+fn as_cells(fields: &[&str]) -> Option<Row> {
+    let is_single = |field: &&str| {
+        let has_comma = field.contains(',');
+        !field.contains(|c: char| c.is_whitespace() || (c != ',' && SEPARATORS.contains(&c)))
+            && (!has_comma || is_cell(field))
+    };
+    let mut cells: Vec<&str> = fields.iter().map(|field| field.trim()).collect();
+    if !cells.iter().all(is_single) {
+        return None;
+    }
+    // Blanks around a full row are a last separator, or a spreadsheet's unused columns.
+    let start = cells.iter().take_while(|cell| cell.is_empty()).count();
+    let filled = cells.iter().filter(|cell| !cell.is_empty()).count();
+    if !matches!(cells.len(), 4 | 16)
+        && matches!(filled, 4 | 16)
+        && !cells[start..start + filled].contains(&"")
+    {
+        cells.retain(|cell| !cell.is_empty());
+    }
+    Some(cells.into_iter().map(str::to_owned).collect())
+}

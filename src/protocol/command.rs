@@ -1,0 +1,217 @@
+//! What an engine is told: one command a line.
+
+use std::fmt;
+
+use super::{Limits, first_word, go, split_at_keyword};
+use crate::{
+    game::{Move, ParseMoveError, Position, Side},
+    notation::{self, BoardError, Notation, excerpt},
+};
+
+/// The longest option name and value together, in bytes: the longest path on any system.
+const MAX_SETTING: usize = 32 << 10;
+
+/// The word that opened the handshake, which decides the word that ends it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Dialect {
+    U2i,
+    Uci,
+}
+
+/// One command. `Display` writes it without the line's end.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Command {
+    Handshake(Dialect),
+    IsReady,
+    SetOption { name: String, value: String },
+    NewGame,
+    SetBoard { start: Position, moves: Vec<Move> },
+    Move(Vec<Move>),
+    Go(Limits),
+    Stop,
+    Show,
+    Eval,
+    Help,
+    Quit,
+}
+
+/// What a line asks for, which is known even if the rest of it is refused.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Verb {
+    /// `setboard` or `move`.
+    Position,
+    Go,
+    Other,
+}
+
+/// Why a line is no command.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+pub enum CommandError {
+    #[error("unknown command {0:?}; help lists the commands")]
+    Unknown(String),
+    #[error(
+        "a board is not a command; send \"setboard BOARD\" and then \"go\", or pipe boards to \"tilefish best\""
+    )]
+    BareBoard,
+    #[error("{command} takes nothing after it, but found {extra:?}")]
+    Extra { command: String, extra: String },
+    #[error("write it as: {0}")]
+    Form(&'static str),
+    #[error("an option's name and value may take at most {MAX_SETTING} bytes")]
+    SettingTooLong,
+    #[error(
+        "unknown limit {0:?}; go takes movetime, time, inc, depth, nodes, infinite and searchmoves"
+    )]
+    UnknownLimit(String),
+    #[error("{limit} needs {wanted}, but found {found}")]
+    BadLimit {
+        limit: &'static str,
+        wanted: &'static str,
+        found: String,
+    },
+    #[error(transparent)]
+    Board(#[from] BoardError),
+    #[error(transparent)]
+    Move(#[from] ParseMoveError),
+}
+
+impl Verb {
+    pub fn of(line: &str) -> Self {
+        let word = first_word(without_comment(line)).0;
+        match lowercase(word, &mut [0; 10]) {
+            b"setboard" | b"move" => Self::Position,
+            b"go" => Self::Go,
+            _ => Self::Other,
+        }
+    }
+}
+
+impl Command {
+    /// Reads a line. A blank line or a comment is `None`.
+    pub fn parse(line: &str) -> Result<Option<Self>, CommandError> {
+        let (word, rest) = first_word(without_comment(line));
+        let alone = |command| match rest {
+            "" => Ok(command),
+            extra => Err(CommandError::Extra {
+                command: word.to_ascii_lowercase(),
+                extra: excerpt(extra),
+            }),
+        };
+        if word.is_empty() {
+            return Ok(None);
+        }
+        match lowercase(word, &mut [0; 10]) {
+            b"setboard" => set_board(rest),
+            b"go" => go::parse(rest).map(Self::Go),
+            b"move" if rest.is_empty() => Err(CommandError::Form("move left 2@b3")),
+            b"move" => moves(rest).map(Self::Move),
+            b"setoption" => set_option(first_word(line).1),
+            b"u2i" => alone(Self::Handshake(Dialect::U2i)),
+            b"uci" => alone(Self::Handshake(Dialect::Uci)),
+            b"isready" => alone(Self::IsReady),
+            b"newgame" | b"ucinewgame" => alone(Self::NewGame),
+            b"stop" => alone(Self::Stop),
+            b"show" => alone(Self::Show),
+            b"eval" => alone(Self::Eval),
+            b"help" => alone(Self::Help),
+            b"quit" => alone(Self::Quit),
+            _ if word.parse::<Move>().is_ok() => Err(CommandError::Form("move left 2@b3")),
+            _ if notation::resembles_board(line) => Err(CommandError::BareBoard),
+            _ => Err(CommandError::Unknown(excerpt(word))),
+        }
+        .map(Some)
+    }
+}
+
+/// `word` in small letters, or nothing if it is too long to be a keyword.
+pub(super) fn lowercase<'a>(word: &str, buffer: &'a mut [u8]) -> &'a [u8] {
+    let Some(buffer) = buffer.get_mut(..word.len()) else {
+        return &[];
+    };
+    buffer.copy_from_slice(word.as_bytes());
+    buffer.make_ascii_lowercase();
+    buffer
+}
+
+/// A comment starts with a `#` at the start of a word.
+fn without_comment(line: &str) -> &str {
+    memchr::memchr_iter(b'#', line.as_bytes())
+        .map(|at| &line[..at])
+        .find(|before| before.chars().next_back().is_none_or(char::is_whitespace))
+        .unwrap_or(line)
+}
+
+fn moves(text: &str) -> Result<Vec<Move>, CommandError> {
+    Ok(text
+        .split_whitespace()
+        .map(str::parse)
+        .collect::<Result<_, _>>()?)
+}
+
+fn set_board(text: &str) -> Result<Command, CommandError> {
+    let (text, played) = split_at_keyword(text, "moves").unwrap_or((text, ""));
+    let (board, side) = match split_at_keyword(text, "placer") {
+        None if !text.is_empty() => (text, Side::Slider),
+        Some((board, "")) => (board, Side::Placer),
+        _ => return Err(CommandError::Form("setboard BOARD [placer] [moves M...]")),
+    };
+    let board = notation::parse_board(board, Notation::Tiles)?;
+    Ok(Command::SetBoard {
+        start: Position { board, side },
+        moves: moves(played)?,
+    })
+}
+
+fn set_option(text: &str) -> Result<Command, CommandError> {
+    let (keyword, text) = first_word(text);
+    let (name, value) = split_at_keyword(text, "value")
+        .filter(|(name, _)| keyword.eq_ignore_ascii_case("name") && !name.is_empty())
+        .ok_or(CommandError::Form("setoption name NAME value VALUE"))?;
+    if text.len() > MAX_SETTING {
+        return Err(CommandError::SettingTooLong);
+    }
+    // A path may hold a `#`.
+    let value = if name.eq_ignore_ascii_case("EvalFile") {
+        value
+    } else {
+        without_comment(value).trim_end()
+    };
+    Ok(Command::SetOption {
+        name: name.to_owned(),
+        value: value.to_owned(),
+    })
+}
+
+impl fmt::Display for Command {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::Handshake(Dialect::U2i) => f.write_str("u2i"),
+            Self::Handshake(Dialect::Uci) => f.write_str("uci"),
+            Self::IsReady => f.write_str("isready"),
+            Self::SetOption { name, value } => write!(f, "setoption name {name} value {value}"),
+            Self::NewGame => f.write_str("newgame"),
+            Self::SetBoard { start, moves } => {
+                write!(f, "setboard {}", start.board)?;
+                if start.side == Side::Placer {
+                    f.write_str(" placer")?;
+                }
+                write_moves(f, " moves", moves)
+            }
+            Self::Move(moves) => write_moves(f, "move", moves),
+            Self::Go(limits) => go::write(f, limits),
+            Self::Stop => f.write_str("stop"),
+            Self::Show => f.write_str("show"),
+            Self::Eval => f.write_str("eval"),
+            Self::Help => f.write_str("help"),
+            Self::Quit => f.write_str("quit"),
+        }
+    }
+}
+
+/// Writes a keyword and its moves, or nothing if there are none.
+pub(super) fn write_moves(f: &mut fmt::Formatter, keyword: &str, moves: &[Move]) -> fmt::Result {
+    if !moves.is_empty() {
+        f.write_str(keyword)?;
+    }
+    moves.iter().try_for_each(|played| write!(f, " {played}"))
+}
