@@ -5,6 +5,7 @@ mod cli;
 mod engine;
 mod eval;
 mod game;
+mod memory;
 mod notation;
 mod protocol;
 mod record;
@@ -16,6 +17,7 @@ mod train;
 
 #[doc(hidden)]
 pub use cli::run as run_command_line;
+pub use engine::{Analysis, Engine, Line, OptionError};
 pub use game::{
     Board, Cell, Direction, Game, IllegalMove, Move, ParseMoveError, Placement, Position, Side,
 };

@@ -120,7 +120,10 @@ fn figures_match_those_worked_out_with_scipy() {
     assert_estimate(&weak["median"], [750.0, 400.0, 1100.0]);
     assert_estimate(&weak["rates"]["128"], [0.3, 0.06674, 0.65245]);
     assert_estimate(&strong["comparison"]["gain"], [320.0, 54.899, 585.1]);
-    assert_estimate(&strong["comparison"]["gain_percent"], [42.667, 7.1182, 87.523]);
+    assert_estimate(
+        &strong["comparison"]["gain_percent"],
+        [42.667, 7.1182, 87.523],
+    );
     assert_eq!(strong["best"], json!({"seed": 8, "score": 1800}));
     assert_eq!(strong["worst"], json!({"seed": 1, "score": 400}));
     assert_eq!(weak["time"]["worst_ms"], 1.2288);

@@ -1,1 +1,194 @@
-//! The engine module.
+//! Options, a position and limits in, a move out: the one door to the search.
+
+mod analysis;
+mod judges;
+mod options;
+mod watch;
+
+use std::{
+    cell::RefCell,
+    sync::Arc,
+    time::{Duration, Instant},
+};
+
+use arrayvec::ArrayVec;
+
+pub use analysis::{Analysis, Line};
+pub(crate) use judges::Judges;
+pub use options::OptionError;
+pub(crate) use options::option_lines;
+pub(crate) use watch::Watcher;
+use watch::{Supervisor, Unwatched};
+
+use crate::{
+    game::{Board, Path, Position},
+    protocol::Limits,
+    search::{Age, Helpers, Job, Settings, Table, Timer, Workspace},
+};
+
+/// In MiB.
+const DEFAULT_HASH: usize = 16;
+/// The cache entries of the shortest searches, which fit the CPU's second-level cache.
+const FEWEST_ENTRIES: usize = 1 << 13;
+
+/// A 2048 player for either side. It keeps what it learns from one search to the next.
+pub struct Engine {
+    settings: Settings,
+    /// An index into `judges`.
+    evaluator: usize,
+    judges: [Judges; 3],
+    /// The stage whose values the table holds.
+    stage: usize,
+    path: Path,
+    table: Arc<Table>,
+    age: Age,
+    workspace: Workspace,
+    helpers: Option<Helpers>,
+    /// Whether all the memory has been touched.
+    prepared: bool,
+}
+
+impl Default for Engine {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl Engine {
+    /// An engine with the default options.
+    pub fn new() -> Self {
+        let table = Table::new(DEFAULT_HASH).expect("memory for the default table");
+        table.prepare(1);
+        Self {
+            settings: Settings::default(),
+            evaluator: 0,
+            judges: options::EVALUATORS.map(Judges::embedded),
+            stage: 0,
+            path: Path::chosen(),
+            table: Arc::new(table),
+            age: Age::FIRST,
+            workspace: Workspace::new().expect("memory for the evaluator's cache"),
+            helpers: None,
+            prepared: false,
+        }
+    }
+
+    /// Forgets all that earlier searches left.
+    pub fn new_game(&mut self) {
+        self.table.empty(&mut self.age);
+    }
+
+    /// Finds the best move for the side to move. A bare [`Board`] has the slider to move.
+    ///
+    /// Nothing can stop this call, so `infinite` is ignored.
+    pub fn search(&mut self, position: impl Into<Position>, limits: &Limits) -> Analysis {
+        let limits = if limits.infinite {
+            &Limits {
+                infinite: false,
+                ..limits.clone()
+            }
+        } else {
+            limits
+        };
+        self.search_watched(position.into(), limits, Instant::now(), &mut Unwatched)
+    }
+
+    /// Searches on a clock that began at `started`, and lets `watcher` follow and stop the search.
+    pub(crate) fn search_watched(
+        &mut self,
+        position: Position,
+        limits: &Limits,
+        started: Instant,
+        watcher: &mut dyn Watcher,
+    ) -> Analysis {
+        let timer = Timer::new(limits, position.board, &self.settings);
+        let job = self.job(position, limits, timer.expected());
+        let supervisor = RefCell::new(Supervisor::new(
+            &job,
+            limits,
+            timer,
+            started,
+            self.helpers.as_ref(),
+            watcher,
+        ));
+        let progress = job.run(
+            &mut self.workspace,
+            self.helpers.as_ref().map(Helpers::claims),
+            &mut |nodes| supervisor.borrow_mut().should_stop(nodes),
+            &mut |progress| supervisor.borrow_mut().go_on(progress),
+        );
+        supervisor.into_inner().finish(&progress)
+    }
+
+    /// Each legal slide's static value, best first.
+    pub(crate) fn evaluate(&mut self, board: Board) -> ArrayVec<Line, 4> {
+        let multi_pv = std::mem::replace(&mut self.settings.multi_pv, 4);
+        let lines = self.search(board, &Limits::depth(1)).lines;
+        self.settings.multi_pv = multi_pv;
+        lines
+    }
+
+    /// Makes the system supply all the memory now, so that no search waits for it.
+    pub(crate) fn prepare(&mut self) {
+        if !std::mem::replace(&mut self.prepared, true) {
+            self.table.prepare(usize::MAX);
+            self.workspace.prepare();
+        }
+    }
+
+    /// In percent.
+    pub(crate) fn four_chance(&self) -> f64 {
+        self.settings.four_chance * 100.0
+    }
+
+    /// Plays with these weights in place of the chosen evaluator's.
+    pub(crate) fn set_judges(&mut self, judges: Judges) {
+        self.judges[self.evaluator] = judges;
+        self.new_game();
+    }
+
+    pub(crate) fn set_path(&mut self, path: Path) {
+        self.path = path;
+    }
+
+    fn job(&mut self, position: Position, limits: &Limits, time: Option<Duration>) -> Job {
+        let stage = self.judges[self.evaluator].stage(position.board);
+        if std::mem::replace(&mut self.stage, stage) != stage {
+            self.new_game();
+        }
+        self.age.next_search();
+        let mut searchmoves = ArrayVec::new();
+        for &wanted in &limits.searchmoves {
+            if !searchmoves.contains(&wanted) {
+                searchmoves.push(wanted);
+            }
+        }
+        Job {
+            position,
+            searchmoves,
+            depth: limits.depth,
+            settings: self.settings,
+            judge: self.judges[self.evaluator].judge(stage),
+            path: self.path,
+            table: Arc::clone(&self.table),
+            age: self.age,
+            entries: entries_for(limits, time),
+        }
+    }
+}
+
+/// Room for the boards of a few searches of this size. It comes in steps of four, because the
+/// entries of earlier searches are lost when it changes.
+fn entries_for(limits: &Limits, time: Option<Duration>) -> usize {
+    let by_time = time.map(|time| time.as_nanos() as f64 / 40.0);
+    let by_depth = limits.depth.map(|depth| 20_f64.powi(depth.min(12) as i32));
+    let nodes = [by_time, by_depth, limits.nodes.map(|nodes| nodes as f64)]
+        .into_iter()
+        .flatten()
+        .fold(1e12, f64::min);
+    let mut entries = FEWEST_ENTRIES;
+    while (entries as f64) < 2.0 * nodes && entries <= usize::MAX / 4 {
+        entries *= 4;
+    }
+    entries
+}

@@ -1,1 +1,40 @@
-//! The eval module.
+//! How good a board is: the learned network, and the two classic evaluators.
+
+mod blend;
+mod cached;
+pub mod classic;
+pub mod network;
+mod snake;
+
+pub use blend::Blend;
+pub use cached::{Cache, CachedNetwork};
+pub use snake::Snake;
+
+use crate::game::Board;
+use network::Infer;
+
+/// What the search needs to know of an evaluator. Values are from the slider's side.
+///
+/// A line of play is worth `gain + discount x what follows`, and its last slide its static value.
+pub trait Evaluator {
+    /// Whether values are minus a risk: at most zero, and alike in meaning at every depth.
+    const IS_RISK: bool = false;
+
+    /// The static value of each of `boards`, which come straight after a slide.
+    fn values<K: Infer>(&mut self, kernel: K, boards: &[Board], values: &mut [f64]);
+
+    /// What a slide with this static value adds to a line that goes on.
+    fn gain(&self, _value: f64) -> f64 {
+        0.0
+    }
+
+    fn discount(&self) -> f64 {
+        1.0
+    }
+
+    /// The worth of a lost board from which `slides` more were to be searched.
+    fn lost(&self, slides: u32) -> f64 {
+        // No line of live boards adds up to this with any weights that a file may hold.
+        -1e9 * f64::from(slides)
+    }
+}

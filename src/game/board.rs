@@ -59,6 +59,11 @@ impl Board {
     /// The board after a slide and the points that it scores, or `None` if nothing moves.
     #[inline]
     pub fn slide(self, direction: Direction) -> Option<(Self, u32)> {
+        Some(self.slid(direction)).filter(|&(after, _)| after != self)
+    }
+
+    #[inline(always)]
+    pub(super) fn slid(self, direction: Direction) -> (Self, u32) {
         let mut after = Self::EMPTY;
         let mut points = 0;
         for line in direction.lines().as_chunks::<4>().0 {
@@ -68,7 +73,7 @@ impl Board {
                 after.0[usize::from(cell)] = exponent;
             }
         }
-        (after != self).then_some((after, points))
+        (after, points)
     }
 
     pub fn legal_slides(self) -> impl Iterator<Item = Direction> {
@@ -90,6 +95,37 @@ impl Board {
         }
         *cell = placement.exponent();
         Some(self)
+    }
+
+    /// The board with `exponent` on the empty cell `index`.
+    ///
+    /// Storing one byte and then loading the whole board would stall the CPU, so this adds a vector.
+    #[inline(always)]
+    pub(crate) fn with_tile(mut self, index: usize, exponent: u8) -> Self {
+        for (cell, held) in (0_u8..).zip(&mut self.0) {
+            *held |= if cell == index as u8 { exponent } else { 0 };
+        }
+        self
+    }
+
+    /// The whole board in 96 bits.
+    #[inline(always)]
+    pub(crate) fn packed(self) -> (u64, u32) {
+        let cells = u128::from_le_bytes(self.0);
+        let (top, bottom) = (cells as u64, (cells >> 64) as u64);
+        let rest = bottom & 0x1818_1818_1818_1818;
+        (top | (bottom ^ rest) << 5, (rest | rest >> 30) as u32)
+    }
+
+    /// A hash whose high bits are the best mixed, and which is the same on every CPU.
+    #[inline(always)]
+    pub(crate) fn hashed(self) -> u64 {
+        let cells = u128::from_le_bytes(self.0);
+        let folded = (cells as u64)
+            .wrapping_mul(0x9e37_79b9_7f4a_7c15)
+            .rotate_left(29)
+            ^ (cells >> 64) as u64;
+        folded.wrapping_mul(0xd6e8_feb8_6659_fd93)
     }
 }
 

@@ -1,11 +1,13 @@
 //! The rules of 2048: the board, slides, placements and seeded games.
 
 mod board;
+mod kernel;
 mod moves;
 mod position;
 mod seeded;
 
 pub use board::Board;
+pub(crate) use kernel::{Kernel, Path, Portable, Simd, with_kernel};
 pub use moves::{Cell, Direction, Move, ParseMoveError, Placement};
 pub use position::{IllegalMove, Position, Side};
 pub use seeded::Game;

@@ -1,0 +1,81 @@
+//! What a search found.
+
+use std::time::Duration;
+
+use arrayvec::ArrayVec;
+
+use crate::{
+    game::Move,
+    search::{Job, Judge, Progress, slides_left},
+};
+
+/// One move of the root and what it is worth.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Line {
+    pub first_move: Move,
+    /// From the slider's side, higher being better, in the evaluator's unit. Always finite.
+    pub value: f64,
+    /// The most moves that the slider has left, if the search has proved a loss.
+    pub loss_in: Option<u32>,
+    /// The risk of losing, from 0 to 1. Only the default evaluator has one.
+    pub risk: Option<f64>,
+}
+
+/// The result of a search.
+#[derive(Clone, Debug)]
+pub struct Analysis {
+    /// The slider's moves that the search looked ahead.
+    pub depth: u32,
+    /// The boards that it asked the evaluator about.
+    pub nodes: u64,
+    pub time: Duration,
+    pub(crate) hashfull: u32,
+    pub(super) lines: ArrayVec<Line, 4>,
+}
+
+impl Analysis {
+    pub(super) fn new(job: &Job, progress: &Progress, helpers_nodes: u64, time: Duration) -> Self {
+        let risks = matches!(job.judge, Judge::Network(_));
+        let lines = progress
+            .moves
+            .iter()
+            .take(job.settings.multi_pv)
+            .map(|root| {
+                let hopeless = root.value < if risks { -0.9 } else { -5e8 };
+                Line {
+                    first_move: root.played,
+                    value: root.value,
+                    loss_in: hopeless
+                        .then(|| {
+                            slides_left(root.played, root.board, progress.depth, &job.settings)
+                        })
+                        .flatten(),
+                    risk: risks.then_some(-root.value),
+                }
+            });
+        // Sampling the table would be much of the cost of a short search, which hardly fills it.
+        let hashfull = if progress.nodes > 20_000 {
+            job.hashfull(500)
+        } else {
+            0
+        };
+        Self {
+            depth: progress.depth,
+            nodes: progress.nodes + helpers_nodes,
+            time,
+            hashfull,
+            lines: lines.collect(),
+        }
+    }
+
+    /// The move to play, or `None` if there is no legal one.
+    pub fn best_move(&self) -> Option<Move> {
+        self.lines.first().map(|line| line.first_move)
+    }
+
+    /// The best moves, as many as `MultiPV` asks for, best first.
+    pub fn lines(&self) -> &[Line] {
+        &self.lines
+    }
+}

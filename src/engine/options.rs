@@ -1,0 +1,205 @@
+//! The options, declared once: both the handshake and `setoption` come from this list.
+
+use std::{path::Path, sync::Arc, time::Duration};
+
+use super::{DEFAULT_HASH, Engine, judges::Judges};
+use crate::{
+    eval::classic::Classic,
+    search::{Helpers, Pruning, Settings, Spawner, Table},
+};
+
+/// Why an option was refused. The engine is as it was.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{0}")]
+pub struct OptionError(String);
+
+type Outcome = Result<(), String>;
+
+enum Kind {
+    /// A whole number that takes resources, with its default and range.
+    Resource(usize, [usize; 2], fn(&mut Engine, usize) -> Outcome),
+    /// A number in the settings, with its range and whether it may have a fraction.
+    Number(
+        fn(&Settings) -> f64,
+        [f64; 2],
+        Fraction,
+        fn(&mut Settings, f64),
+    ),
+    Switch(fn(&mut Settings) -> &mut bool),
+    /// One of some words, of which the first is the default.
+    Choice(&'static [&'static str], fn(&mut Engine, usize)),
+    File,
+}
+
+#[derive(PartialEq)]
+enum Fraction {
+    Allowed,
+    Refused,
+}
+
+use Fraction::{Allowed, Refused};
+use Kind::{Choice, File, Number, Resource, Switch};
+
+/// What `EvalFile` shows as its default, and takes to mean the built-in weights.
+const EMBEDDED: &str = "<embedded>";
+
+/// Options that change neither values nor their bounds, and so leave the table as it is.
+const KEEP_TABLE: [&str; 5] = ["Threads", "MultiPV", "MoveOverhead", "SoftTime", "EvenRisk"];
+
+#[rustfmt::skip]
+const OPTIONS: &[(&str, Kind)] = &[
+    ("Hash", Resource(DEFAULT_HASH, [1, 1 << 20], set_hash)),
+    ("Threads", Resource(1, [1, 256], set_threads)),
+    ("MultiPV", Number(|s| s.multi_pv as f64, [1.0, 4.0], Refused, |s, v| s.multi_pv = v as usize)),
+    ("MoveOverhead", Number(|s| s.move_overhead.as_secs_f64() * 1e3, [0.0, 60_000.0], Allowed,
+        |s, v| s.move_overhead = Duration::from_secs_f64(v / 1e3))),
+    ("SoftTime", Number(|s| s.soft_time * 100.0, [1.0, 100.0], Allowed, |s, v| s.soft_time = v / 100.0)),
+    ("Evaluator", Choice(&["default", "snake", "blend"], set_evaluator)),
+    ("EvalFile", File),
+    ("Spawner", Choice(&["random", "adversarial", "adversarial2", "path"], |engine, index| {
+        engine.settings.spawner =
+            [Spawner::Random, Spawner::Adversarial, Spawner::Adversarial2, Spawner::Path][index];
+    })),
+    ("FourChance", Number(|s| s.four_chance * 100.0, [0.0, 100.0], Allowed, |s, v| s.four_chance = v / 100.0)),
+    ("Pruning", Choice(&["full", "exact", "off"], |engine, index| {
+        engine.settings.pruning = [Pruning::Full, Pruning::Exact, Pruning::Off][index];
+    })),
+    ("Cuts", Switch(|s| &mut s.cuts)),
+    ("Ordering", Switch(|s| &mut s.ordering)),
+    ("Table", Switch(|s| &mut s.table)),
+    ("PlacementCost", Number(|s| s.placement_cost.into(), [4.0, 64.0], Refused, |s, v| s.placement_cost = v as i32)),
+    ("RiskBonus", Number(|s| s.risk_bonus.into(), [0.0, 24.0], Refused, |s, v| s.risk_bonus = v as i32)),
+    ("LagCost", Number(|s| s.lag_cost.into(), [0.0, 4096.0], Refused, |s, v| s.lag_cost = v as i32)),
+    ("StaticTrust", Number(|s| s.static_trust * 100.0, [0.0, 100.0], Allowed, |s, v| s.static_trust = v / 100.0)),
+    ("BudgetStep", Number(|s| s.budget_step.into(), [1.0, 64.0], Refused, |s, v| s.budget_step = v as i32)),
+    ("EvenRisk", Number(|s| s.even_risk * 1e6, [1.0, 1e6], Refused, |s, v| s.even_risk = v / 1e6)),
+];
+
+fn set_hash(engine: &mut Engine, mebibytes: usize) -> Outcome {
+    let table = Table::new(mebibytes).map_err(|_| {
+        format!("Hash of {mebibytes} MiB is more memory than this machine has free")
+    })?;
+    engine.table = Arc::new(table);
+    engine.prepared = false;
+    Ok(())
+}
+
+fn set_threads(engine: &mut Engine, threads: usize) -> Outcome {
+    let helpers = (threads > 1)
+        .then(|| Helpers::start(threads - 1))
+        .transpose();
+    engine.helpers =
+        helpers.map_err(|error| format!("{threads} Threads cannot be started: {error}"))?;
+    Ok(())
+}
+
+/// Each evaluator keeps the weights that it was last given.
+fn set_evaluator(engine: &mut Engine, index: usize) {
+    engine.evaluator = index;
+}
+
+/// The evaluators in the order of the option's words. `None` is the network.
+pub const EVALUATORS: [Option<Classic>; 3] = [None, Some(Classic::Snake), Some(Classic::Blend)];
+
+fn set_file(engine: &mut Engine, path: &str) -> Outcome {
+    let classic = EVALUATORS[engine.evaluator];
+    engine.judges[engine.evaluator] = if path.is_empty()
+        || [EMBEDDED, "<empty>"]
+            .iter()
+            .any(|word| path.eq_ignore_ascii_case(word))
+    {
+        Judges::embedded(classic)
+    } else {
+        Judges::read(Path::new(path), classic).map_err(|cause| {
+            format!(
+                "EvalFile {} is refused: {}",
+                quoted(path),
+                cause.replace(char::is_control, " ")
+            )
+        })?
+    };
+    Ok(())
+}
+
+/// A user's text on one line of bounded length.
+fn quoted(text: &str) -> String {
+    format!(
+        "\"{}\"",
+        text.chars()
+            .take(300)
+            .map(|c| if c.is_control() { '\u{fffd}' } else { c })
+            .collect::<String>()
+    )
+}
+
+/// The `option` lines of the handshake.
+pub fn option_lines() -> impl Iterator<Item = String> {
+    OPTIONS.iter().map(|(name, kind)| {
+        let rest = match kind {
+            Resource(default, [min, max], _) => {
+                format!("spin default {default} min {min} max {max}")
+            }
+            Number(get, [min, max], ..) => format!(
+                "spin default {} min {min} max {max}",
+                get(&Settings::default()).round()
+            ),
+            Switch(field) => format!("check default {}", field(&mut Settings::default())),
+            Choice(words, _) => format!("combo default {} var {}", words[0], words.join(" var ")),
+            File => format!("string default {EMBEDDED}"),
+        };
+        format!("option name {name} type {rest}")
+    })
+}
+
+impl Engine {
+    /// Sets one of the protocol's options. Names and keywords may be in any letter case.
+    pub fn set_option(&mut self, name: &str, value: &str) -> Result<(), OptionError> {
+        let Some((name, kind)) = OPTIONS
+            .iter()
+            .find(|(known, _)| known.eq_ignore_ascii_case(name))
+        else {
+            let names: Vec<_> = OPTIONS.iter().map(|&(name, _)| name).collect();
+            return Err(OptionError(format!(
+                "unknown option {}; the options are {}",
+                quoted(name),
+                names.join(", ")
+            )));
+        };
+        let refuse = |wanted: String| format!("{name} takes {wanted}, not {}", quoted(value));
+        let choose = |words: &[&str]| {
+            let found = words
+                .iter()
+                .position(|word| word.eq_ignore_ascii_case(value.trim()));
+            found.ok_or_else(|| refuse(format!("one of {}", words.join(", "))))
+        };
+        let number = |[min, max]: [f64; 2], fraction: &Fraction| {
+            let fits = |number: &f64| {
+                (min..=max).contains(number) && (*fraction == Allowed || number.fract() == 0.0)
+            };
+            let whole = if *fraction == Allowed { "" } else { "whole " };
+            value
+                .trim()
+                .parse()
+                .ok()
+                .filter(fits)
+                .ok_or_else(|| refuse(format!("a {whole}number from {min} to {max}")))
+        };
+        match kind {
+            Resource(_, range, set) => number(range.map(|end| end as f64), &Refused)
+                .and_then(|count| set(self, count as usize)),
+            Number(_, range, fraction, set) => {
+                number(*range, fraction).map(|number| set(&mut self.settings, number))
+            }
+            Switch(field) => {
+                choose(&["true", "false"]).map(|index| *field(&mut self.settings) = index == 0)
+            }
+            Choice(words, set) => choose(words).map(|index| set(self, index)),
+            File => set_file(self, value),
+        }
+        .map_err(OptionError)?;
+        if !KEEP_TABLE.contains(name) {
+            self.new_game();
+        }
+        Ok(())
+    }
+}

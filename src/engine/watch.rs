@@ -1,0 +1,136 @@
+//! Holds one search to its limits, and keeps its watcher informed.
+
+use std::time::{Duration, Instant};
+
+use super::Analysis;
+use crate::{
+    protocol::Limits,
+    search::{Helpers, Job, Judge, Progress, Timer},
+};
+
+/// Waking a thread takes tens of microseconds, so helpers sleep until a search has grown this large.
+const NODES_BEFORE_HELPERS: u64 = 4000;
+
+/// Follows a search, and may stop it.
+pub trait Watcher {
+    /// Called every few microseconds once depth 1 is complete. If `idle`, an infinite search has
+    /// nothing left to do and calls this in a loop, so it may wait for a while.
+    fn should_stop(&mut self, elapsed: Duration, idle: bool) -> bool;
+
+    /// Called after each finished iteration.
+    fn iteration(&mut self, analysis: &Analysis);
+}
+
+pub struct Unwatched;
+
+impl Watcher for Unwatched {
+    fn should_stop(&mut self, _: Duration, _: bool) -> bool {
+        false
+    }
+
+    fn iteration(&mut self, _: &Analysis) {}
+}
+
+pub struct Supervisor<'a> {
+    job: &'a Job,
+    limits: &'a Limits,
+    timer: Timer,
+    started: Instant,
+    helpers: Option<&'a Helpers>,
+    helpers_awake: bool,
+    watcher: &'a mut dyn Watcher,
+    stopped: bool,
+}
+
+impl<'a> Supervisor<'a> {
+    pub fn new(
+        job: &'a Job,
+        limits: &'a Limits,
+        timer: Timer,
+        started: Instant,
+        helpers: Option<&'a Helpers>,
+        watcher: &'a mut dyn Watcher,
+    ) -> Self {
+        Self {
+            job,
+            limits,
+            timer,
+            started,
+            helpers,
+            helpers_awake: false,
+            watcher,
+            stopped: false,
+        }
+    }
+
+    fn helpers_nodes(&self) -> u64 {
+        self.helpers
+            .filter(|_| self.helpers_awake)
+            .map_or(0, Helpers::nodes)
+    }
+
+    fn is_out_of_nodes(&self, nodes: u64) -> bool {
+        self.limits
+            .nodes
+            .is_some_and(|limit| nodes + self.helpers_nodes() >= limit)
+    }
+
+    pub fn should_stop(&mut self, nodes: u64) -> bool {
+        let elapsed = self.started.elapsed();
+        self.stopped = self.is_out_of_nodes(nodes)
+            || self
+                .timer
+                .deadline
+                .is_some_and(|deadline| elapsed >= deadline)
+            || self.watcher.should_stop(elapsed, false);
+        if let Some(helpers) = self.helpers
+            && nodes >= NODES_BEFORE_HELPERS
+            && !self.helpers_awake
+            && !self.stopped
+        {
+            helpers.wake(self.job);
+            self.helpers_awake = true;
+        }
+        self.stopped
+    }
+
+    pub fn go_on(&mut self, progress: &Progress) -> bool {
+        let elapsed = self.started.elapsed();
+        self.watcher.iteration(&Analysis::new(
+            self.job,
+            progress,
+            self.helpers_nodes(),
+            elapsed,
+        ));
+        // With one legal move there is nothing to spend time on, unless its value was asked for.
+        let forced = progress.moves.len() == 1
+            && self.timer.deadline.is_some()
+            && self.job.settings.multi_pv == 1
+            && self.job.searchmoves.is_empty();
+        let risks = matches!(self.job.judge, Judge::Network(_));
+        !forced
+            && !self.is_out_of_nodes(progress.nodes)
+            && self.timer.allows_more(
+                elapsed,
+                progress,
+                self.job.position.side,
+                risks,
+                &self.job.settings,
+            )
+    }
+
+    pub fn finish(self, progress: &Progress) -> Analysis {
+        let helpers_nodes = self.helpers_nodes();
+        if let Some(helpers) = self.helpers.filter(|_| self.helpers_awake) {
+            helpers.rest();
+        }
+        if self.limits.infinite
+            && !self.limits.is_bounded()
+            && !self.stopped
+            && !progress.moves.is_empty()
+        {
+            while !self.watcher.should_stop(self.started.elapsed(), true) {}
+        }
+        Analysis::new(self.job, progress, helpers_nodes, self.started.elapsed())
+    }
+}

@@ -1,0 +1,113 @@
+//! The CPU paths. Hot code is generic over a [`Kernel`], and [`Path`] picks one at run time.
+
+#[cfg(target_arch = "x86_64")]
+mod avx2;
+#[cfg(target_arch = "aarch64")]
+mod neon;
+mod vector;
+
+use super::{Board, Direction};
+#[cfg(target_arch = "x86_64")]
+use avx2::Avx2 as Native;
+#[cfg(target_arch = "aarch64")]
+use neon::Neon as Native;
+pub use vector::Simd;
+
+/// The operations that differ from one CPU to the next.
+pub trait Kernel: Copy + Send + Sync + 'static {
+    /// Calls `body` with this kernel's instructions enabled.
+    ///
+    /// They reach only what is inlined, so the closure and all that it calls on the hot path
+    /// must be `#[inline(always)]`, and each recursive function needs a `run` of its own.
+    fn run<R>(self, body: impl FnOnce() -> R) -> R;
+
+    /// The board after each slide of [`Direction::ALL`]. An illegal slide leaves it unchanged.
+    fn slides(self, board: Board) -> [Board; 4];
+
+    /// One bit for each empty cell.
+    fn empty_mask(self, board: Board) -> u16;
+
+    /// Starts to load `data` into the cache.
+    #[inline(always)]
+    fn prefetch<T>(self, _data: &T) {}
+}
+
+/// Plain Rust: the reference for the vector paths.
+#[derive(Clone, Copy, Debug)]
+pub struct Portable;
+
+impl Kernel for Portable {
+    #[inline]
+    fn run<R>(self, body: impl FnOnce() -> R) -> R {
+        body()
+    }
+
+    #[inline(always)]
+    fn slides(self, board: Board) -> [Board; 4] {
+        let [up, down, left, right] = Direction::ALL;
+        [
+            board.slid(up).0,
+            board.slid(down).0,
+            board.slid(left).0,
+            board.slid(right).0,
+        ]
+    }
+
+    #[inline(always)]
+    fn empty_mask(self, board: Board) -> u16 {
+        board
+            .0
+            .iter()
+            .rev()
+            .fold(0, |mask, &exponent| mask << 1 | u16::from(exponent == 0))
+    }
+}
+
+/// A kernel that this CPU can run.
+#[derive(Clone, Copy, Debug)]
+pub enum Path {
+    Portable,
+    #[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
+    Vector(Native),
+}
+
+impl Path {
+    /// The fastest path, unless `TILEFISH_SIMD=scalar` forces the portable one.
+    pub fn chosen() -> Self {
+        match std::env::var_os("TILEFISH_SIMD") {
+            Some(value) if value.eq_ignore_ascii_case("scalar") => Self::Portable,
+            _ => Self::fastest(),
+        }
+    }
+
+    pub fn fastest() -> Self {
+        #[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
+        if let Some(native) = Native::detect() {
+            return Self::Vector(native);
+        }
+        Self::Portable
+    }
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Portable => "scalar",
+            #[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
+            Self::Vector(_) => Native::NAME,
+        }
+    }
+}
+
+/// Evaluates `$body` with `$kernel` bound to the kernel of a [`Path`].
+macro_rules! with_kernel {
+    ($path:expr, |$kernel:ident| $body:expr) => {
+        match $path {
+            $crate::game::Path::Portable => {
+                let $kernel = $crate::game::Portable;
+                $body
+            }
+            #[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
+            $crate::game::Path::Vector($kernel) => $body,
+        }
+    };
+}
+pub(crate) use with_kernel;

@@ -1,0 +1,198 @@
+//! The random placer's nodes: the mean over placements, weighted by their chances.
+
+use arrayvec::ArrayVec;
+
+use super::node::{Reach, Searcher, Window, larger, log_units};
+use crate::{
+    eval::{Evaluator, network::Infer},
+    game::Board,
+};
+
+/// A placement that is to be searched further.
+#[derive(Clone, Copy)]
+struct Branch {
+    /// Where its slides lie among those of all the placements.
+    start: u8,
+    end: u8,
+    /// Whether it has been put off once, because another thread was at it.
+    deferred: bool,
+    budget: i32,
+    chance: f64,
+    /// Its chance times the static value of its best slide.
+    estimate: f64,
+}
+
+/// The boards after every slide after every placement.
+struct Replies {
+    afters: [Board; 124],
+    values: [f64; 124],
+}
+
+/// Working space for each depth, so that a node need not clear its own.
+#[derive(Default)]
+pub struct Stack(Vec<Box<Replies>>);
+
+impl<K: Infer, E: Evaluator> Searcher<'_, K, E> {
+    #[inline(always)]
+    pub(super) fn mean(&mut self, board: Board, reach: Reach, alpha: f64) -> f64 {
+        let mut replies = self.stack.0.pop().unwrap_or_else(|| {
+            Box::new(Replies {
+                afters: [Board::EMPTY; 124],
+                values: [0.0; 124],
+            })
+        });
+        let mut branches = ArrayVec::new();
+        let settled = self.expand(board, reach, &mut replies, &mut branches);
+        let mean = if branches.is_empty() {
+            settled
+        } else {
+            self.deepen(settled, reach, alpha, &replies, &mut branches)
+        };
+        self.stack.0.push(replies);
+        mean
+    }
+
+    /// Evaluates all the replies to all the placements in one batch. Lists the placements that
+    /// are to be searched further, and returns what the others add to the mean.
+    #[inline(always)]
+    fn expand(
+        &mut self,
+        board: Board,
+        reach: Reach,
+        replies: &mut Replies,
+        branches: &mut ArrayVec<Branch, 64>,
+    ) -> f64 {
+        let empty = self.kernel.empty_mask(board);
+        let share = 1.0 / f64::from(empty.count_ones());
+        let chances = [
+            (1.0 - self.settings.four_chance) * share,
+            self.settings.four_chance * share,
+        ];
+        let mut ends = [[0_u8; 16]; 2];
+        let mut count = 0;
+        for (exponent, (chance, ends)) in (1..).zip(chances.into_iter().zip(&mut ends)) {
+            let mut cells = if chance > 0.0 { empty } else { 0 };
+            for end in &mut ends[..cells.count_ones() as usize] {
+                let placed = board.with_tile(cells.trailing_zeros() as usize, exponent);
+                cells &= cells - 1;
+                count += self.legal_slides(placed, &mut replies.afters[count..count + 4]);
+                *end = count as u8;
+            }
+        }
+        self.evaluate(&replies.afters[..count], &mut replies.values);
+
+        let (mut settled, mut start) = (0.0, 0);
+        for (chance, ends) in chances
+            .into_iter()
+            .zip(&ends)
+            .filter(|&(chance, _)| chance > 0.0)
+        {
+            let budget = reach.budget + log_units(chance) - self.settings.placement_cost;
+            for &end in &ends[..empty.count_ones() as usize] {
+                let mut best = self.evaluator.lost(reach.slides);
+                // Always four steps, because a loop of varying length is mispredicted.
+                for (index, &value) in (start..).zip(&replies.values[usize::from(start)..][..4]) {
+                    best = larger(
+                        best,
+                        std::hint::select_unpredictable(index < end, value, best),
+                    );
+                }
+                let estimate = chance * best;
+                if start < end
+                    && reach.slides > 1
+                    && !(self.selective && budget + self.risk_bonus(best) <= 0)
+                {
+                    branches.push(Branch {
+                        start,
+                        end,
+                        deferred: false,
+                        budget,
+                        chance,
+                        estimate,
+                    });
+                } else {
+                    self.open_ended |= start < end;
+                    settled += estimate;
+                }
+                start = end;
+            }
+        }
+        settled
+    }
+
+    /// Adds the branches' values to `mean`, and gives up once the rest cannot lift it above alpha.
+    #[inline(always)]
+    fn deepen(
+        &mut self,
+        mut mean: f64,
+        reach: Reach,
+        alpha: f64,
+        replies: &Replies,
+        branches: &mut ArrayVec<Branch, 64>,
+    ) -> f64 {
+        // Risks are bounded, so a branch can add at most zero; a selective search expects it to
+        // keep some of its static risk. Dangerous placements go first, to reach a cut soonest.
+        let bounded = E::IS_RISK && alpha > f64::NEG_INFINITY;
+        if bounded && self.settings.ordering {
+            branches.sort_unstable_by(|a, b| {
+                a.estimate
+                    .total_cmp(&b.estimate)
+                    .then(a.start.cmp(&b.start))
+            });
+        }
+        let trust = if self.selective {
+            self.settings.static_trust
+        } else {
+            0.0
+        };
+        let mut rest: f64 = branches.iter().map(|branch| branch.estimate).sum();
+        let mut next = 0;
+        while let Some(&branch) = branches.get(next) {
+            next += 1;
+            if bounded && mean + trust * rest <= alpha {
+                return mean + trust * rest;
+            }
+            let slides = usize::from(branch.start)..usize::from(branch.end);
+            let reach = Reach {
+                budget: branch.budget,
+                ..reach
+            };
+            let mut claim = None;
+            if let Some(claims) = self.claims
+                && !branch.deferred
+                && self.is_worth_sharing(reach, branch.estimate / branch.chance)
+            {
+                claim = claims.claim(replies.afters[slides.start]);
+                if claim.is_none() {
+                    branches.push(Branch {
+                        deferred: true,
+                        ..branch
+                    });
+                    continue;
+                }
+            }
+            rest -= branch.estimate;
+            let needed = if bounded {
+                (alpha - mean - trust * rest) / branch.chance
+            } else {
+                f64::NEG_INFINITY
+            };
+            let window = Window {
+                alpha: needed,
+                ..Window::OPEN
+            };
+            let value = self.best_slide(
+                &replies.afters[slides.clone()],
+                &replies.values[slides],
+                reach,
+                window,
+            );
+            drop(claim);
+            mean += branch.chance * value;
+            if self.stopped || value <= needed {
+                return alpha.min(mean + trust * rest);
+            }
+        }
+        mean
+    }
+}

@@ -1,0 +1,358 @@
+//! The tree search: alpha-beta at the slider's nodes, a mean or a minimum at the placer's.
+//!
+//! Values fail soft: one at or below alpha is an upper bound, one at or above beta a lower bound.
+
+use arrayvec::ArrayVec;
+
+use super::{
+    Pruning, Settings, Spawner,
+    mean::Stack,
+    table::{Bound, Finding, Part},
+    threads::Claims,
+};
+use crate::{
+    eval::{Evaluator, Snake, network::Infer},
+    game::Board,
+};
+
+/// The budget of one whole move. Sixteen units stand for a halving of a line's chance.
+pub const PLY: i32 = 64;
+/// Nodes between two looks at the limits: a few microseconds.
+const POLL_EVERY: u64 = 48;
+
+/// How much further a line may be searched.
+#[derive(Clone, Copy, Debug)]
+pub struct Reach {
+    /// The most slides still to be played.
+    pub slides: u32,
+    pub budget: i32,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Window {
+    pub alpha: f64,
+    pub beta: f64,
+}
+
+impl Window {
+    pub const OPEN: Self = Self {
+        alpha: f64::NEG_INFINITY,
+        beta: f64::INFINITY,
+    };
+}
+
+/// Sixteen times the binary logarithm, near enough, and the same on every CPU.
+#[inline(always)]
+pub fn log_units(positive: f64) -> i32 {
+    (positive.max(1e-9).to_bits() >> 48) as i32 - (1023 << 4)
+}
+
+/// The larger of two values, neither of them NaN, in one instruction.
+#[inline(always)]
+pub(super) fn larger(a: f64, b: f64) -> f64 {
+    if a > b { a } else { b }
+}
+
+/// One thread's search of one position.
+pub struct Searcher<'a, K, E> {
+    pub kernel: K,
+    pub evaluator: E,
+    pub settings: &'a Settings,
+    /// Whose path the `path` spawner follows.
+    snake: &'a Snake,
+    table: Option<Part<'a>>,
+    pub claims: Option<&'a Claims>,
+    pub stack: &'a mut Stack,
+    /// Whether lines are cut short on a guess. Only risks can be compared across depths.
+    pub selective: bool,
+    pub cuts: bool,
+    /// Static values asked for.
+    pub nodes: u64,
+    next_poll: u64,
+    /// Once set, values mean nothing and nothing is stored.
+    pub stopped: bool,
+    /// Whether a line has ended on a live board, so that a deeper search could tell more.
+    pub open_ended: bool,
+    should_stop: &'a mut dyn FnMut(u64) -> bool,
+    /// At each depth, the cell and exponent of the placement that was last the worst.
+    killers: [(u8, u8); 64],
+}
+
+impl<'a, K: Infer, E: Evaluator> Searcher<'a, K, E> {
+    pub fn new(
+        kernel: K,
+        evaluator: E,
+        settings: &'a Settings,
+        snake: &'a Snake,
+        table: Part<'a>,
+        stack: &'a mut Stack,
+        should_stop: &'a mut dyn FnMut(u64) -> bool,
+    ) -> Self {
+        let pruning = settings.pruning != Pruning::Off;
+        Self {
+            kernel,
+            evaluator,
+            settings,
+            snake,
+            table: (pruning && settings.table).then_some(table),
+            claims: None,
+            stack,
+            selective: E::IS_RISK
+                && settings.pruning == Pruning::Full
+                && settings.spawner == Spawner::Random,
+            cuts: pruning && settings.cuts,
+            nodes: 0,
+            next_poll: 0,
+            stopped: false,
+            open_ended: false,
+            should_stop,
+            killers: [(0, 1); 64],
+        }
+    }
+
+    #[inline(always)]
+    pub fn poll(&mut self) {
+        if self.nodes >= self.next_poll && !self.stopped {
+            self.next_poll = self.nodes + POLL_EVERY;
+            self.stopped = (self.should_stop)(self.nodes);
+        }
+    }
+
+    /// Writes the boards after the legal slides to `afters`, and returns their number.
+    #[inline(always)]
+    pub fn legal_slides(&self, board: Board, afters: &mut [Board]) -> usize {
+        let mut count = 0;
+        for after in self.kernel.slides(board) {
+            afters[count] = after;
+            count += usize::from(after != board);
+        }
+        count
+    }
+
+    #[inline(always)]
+    pub fn evaluate(&mut self, afters: &[Board], values: &mut [f64]) {
+        self.nodes += afters.len() as u64;
+        self.evaluator.values(self.kernel, afters, values);
+    }
+
+    /// The value of a board with the slider to move.
+    #[inline(always)]
+    pub fn slider(&mut self, board: Board, reach: Reach, window: Window) -> f64 {
+        let (mut afters, mut values) = ([Board::EMPTY; 4], [0.0; 4]);
+        let count = self.legal_slides(board, &mut afters);
+        if count == 0 {
+            return self.evaluator.lost(reach.slides);
+        }
+        if reach.slides > 1 {
+            self.evaluate(&afters[..count], &mut values);
+            return self.best_slide(&afters[..count], &values[..count], reach, window);
+        }
+        self.open_ended = true;
+        let mut best = f64::NEG_INFINITY;
+        for after in afters[..count].chunks(1) {
+            self.evaluate(after, &mut values);
+            best = larger(best, values[0]);
+            if self.cuts && best >= window.beta {
+                break;
+            }
+        }
+        best
+    }
+
+    /// The value of the best of some slides, given the boards after them and their static values.
+    #[inline(always)]
+    pub fn best_slide(
+        &mut self,
+        afters: &[Board],
+        values: &[f64],
+        reach: Reach,
+        window: Window,
+    ) -> f64 {
+        let mut order = [0, 1, 2, 3];
+        if self.settings.ordering {
+            for (index, &value) in values.iter().enumerate() {
+                let ahead = values
+                    .iter()
+                    .enumerate()
+                    .filter(|&(other, &rival)| rival > value || (rival == value && other < index));
+                order[ahead.count()] = index;
+            }
+        }
+        let mut best = f64::NEG_INFINITY;
+        for &index in &order[..values.len()] {
+            let alpha = larger(window.alpha, best);
+            best = larger(
+                best,
+                self.slide(
+                    afters[index],
+                    values[index],
+                    reach,
+                    Window { alpha, ..window },
+                ),
+            );
+            if self.cuts && best >= window.beta {
+                break;
+            }
+        }
+        best
+    }
+
+    /// What a board's risk adds to its budget: the static value errs most where the risk is high.
+    #[inline(always)]
+    pub fn risk_bonus(&self, value: f64) -> i32 {
+        log_units(-value) * self.settings.risk_bonus / 16
+    }
+
+    /// Whether a branch is large enough that threads should keep out of each other's way in it.
+    #[inline(always)]
+    pub fn is_worth_sharing(&self, reach: Reach, value: f64) -> bool {
+        reach.slides > 2 && !(self.selective && reach.budget + self.risk_bonus(value) <= PLY)
+    }
+
+    /// The value of the slide to `after`, whose static value is `value`. `reach` counts this slide.
+    #[inline(always)]
+    pub fn slide(&mut self, after: Board, value: f64, reach: Reach, window: Window) -> f64 {
+        let mut budget = reach.budget;
+        let mut ends = reach.slides <= 1;
+        if self.selective {
+            if value < window.alpha {
+                budget -= log_units(value / window.alpha.min(-1e-12)) * self.settings.lag_cost / 16;
+            }
+            ends |= budget + self.risk_bonus(value) <= 0;
+        }
+        if ends {
+            self.open_ended = true;
+            return value;
+        }
+        let (gain, discount) = (self.evaluator.gain(value), self.evaluator.discount());
+        let inner = if self.cuts {
+            Window {
+                alpha: (window.alpha - gain) / discount,
+                beta: (window.beta - gain) / discount,
+            }
+        } else {
+            Window::OPEN
+        };
+        let rest = self.placer(
+            after,
+            Reach {
+                slides: reach.slides - 1,
+                budget,
+            },
+            inner,
+        );
+        // Rounding must not carry a bound back inside the window, where it would pass as exact.
+        match gain + discount * rest {
+            line if rest <= inner.alpha => line.min(window.alpha),
+            line if rest >= inner.beta => line.max(window.beta),
+            line => line,
+        }
+    }
+
+    /// The value of a board with the placer to move. All recursion passes through here.
+    #[inline(never)]
+    fn placer(&mut self, board: Board, reach: Reach, window: Window) -> f64 {
+        self.kernel.run(
+            #[inline(always)]
+            || {
+                self.poll();
+                if self.stopped {
+                    return 0.0;
+                }
+                let budget = if self.selective {
+                    reach.budget.min(reach.slides as i32 * PLY + PLY)
+                } else {
+                    reach.slides as i32
+                };
+                if let Some(found) = self.table.and_then(|table| table.probe(board))
+                    && (found.budget == budget || self.selective && found.budget > budget)
+                    && match found.bound {
+                        Bound::Exact => true,
+                        Bound::Lower => found.value >= window.beta,
+                        Bound::Upper => found.value <= window.alpha,
+                    }
+                {
+                    self.open_ended = true;
+                    return found.value;
+                }
+                let (value, window) = match self.settings.spawner {
+                    Spawner::Random => (
+                        self.mean(board, reach, window.alpha),
+                        Window {
+                            beta: f64::INFINITY,
+                            ..window
+                        },
+                    ),
+                    _ => (self.worst(board, reach, window), window),
+                };
+                if let Some(table) = self.table
+                    && !self.stopped
+                {
+                    let bound = match value {
+                        value if value <= window.alpha => Bound::Upper,
+                        value if value >= window.beta => Bound::Lower,
+                        _ => Bound::Exact,
+                    };
+                    table.store(
+                        board,
+                        Finding {
+                            value,
+                            bound,
+                            budget,
+                        },
+                    );
+                }
+                value
+            },
+        )
+    }
+
+    /// The least value over the placements that the spawner may choose from.
+    #[inline(always)]
+    fn worst(&mut self, board: Board, reach: Reach, window: Window) -> f64 {
+        let mut empty = match self.settings.spawner {
+            Spawner::Path => self
+                .snake
+                .first_empty_cell(board)
+                .map_or(0, |cell| 1 << cell),
+            _ => self.kernel.empty_mask(board),
+        };
+        let largest = if self.settings.spawner == Spawner::Adversarial {
+            2
+        } else {
+            1
+        };
+        let killer = self.killers[reach.slides as usize];
+        let mut placements = ArrayVec::<(u8, u8), 32>::new();
+        while empty != 0 {
+            let cell = empty.trailing_zeros() as u8;
+            empty &= empty - 1;
+            for exponent in 1..largest + 1 {
+                placements.push((cell, exponent));
+                if self.settings.ordering && (cell, exponent) == killer {
+                    let last = placements.len() - 1;
+                    placements.swap(0, last);
+                }
+            }
+        }
+        let mut worst = f64::INFINITY;
+        for &(cell, exponent) in &placements {
+            let value = self.slider(
+                board.with_tile(cell.into(), exponent),
+                reach,
+                Window {
+                    beta: window.beta.min(worst),
+                    ..window
+                },
+            );
+            if value < worst {
+                worst = value;
+                self.killers[reach.slides as usize] = (cell, exponent);
+            }
+            if self.stopped || self.cuts && worst <= window.alpha {
+                break;
+            }
+        }
+        worst
+    }
+}

@@ -1,0 +1,63 @@
+//! Proves that a game is lost, for `score loss`. A value cannot: it is rounded, and may be a guess.
+
+use super::{Settings, Spawner};
+use crate::game::{Board, Move, Placement};
+
+/// Boards to look at before giving up, which takes some microseconds.
+const EFFORT: u32 = 150;
+
+struct Prover<'a> {
+    settings: &'a Settings,
+    effort: u32,
+}
+
+/// The most slides that the slider has left if `played` leads to `board`, when that is provably at most `depth`.
+pub fn slides_left(played: Move, board: Board, depth: u32, settings: &Settings) -> Option<u32> {
+    let mut prover = Prover {
+        settings,
+        effort: EFFORT,
+    };
+    (0..depth).find_map(|left| match played {
+        Move::Slide(_) => prover.placer_wins(board, left).then_some(left + 1),
+        Move::Place(_) => prover.slider_loses(board, left).then_some(left),
+    })
+}
+
+impl Prover<'_> {
+    fn slider_loses(&mut self, board: Board, left: u32) -> bool {
+        if self.effort == 0 {
+            return false;
+        }
+        self.effort -= 1;
+        let mut afters = crate::game::Direction::ALL
+            .into_iter()
+            .filter_map(|direction| board.slide(direction));
+        afters.all(|(after, _)| left > 0 && self.placer_wins(after, left - 1))
+    }
+
+    /// An adversary needs one placement that wins. Against any other placer, all must.
+    fn placer_wins(&mut self, board: Board, left: u32) -> bool {
+        let Settings {
+            spawner,
+            four_chance,
+            ..
+        } = *self.settings;
+        let possible = move |is_four: bool| match spawner {
+            Spawner::Adversarial => true,
+            Spawner::Adversarial2 => !is_four,
+            Spawner::Random | Spawner::Path => four_chance != if is_four { 0.0 } else { 1.0 },
+        };
+        let placements = board
+            .empty_cells()
+            .flat_map(|cell| [false, true].map(|is_four| Placement { cell, is_four }));
+        let mut placed = placements
+            .filter(|placement| possible(placement.is_four))
+            .filter_map(|placement| board.place(placement));
+        match spawner {
+            Spawner::Adversarial | Spawner::Adversarial2 => {
+                placed.any(|board| self.slider_loses(board, left))
+            }
+            Spawner::Random | Spawner::Path => placed.all(|board| self.slider_loses(board, left)),
+        }
+    }
+}

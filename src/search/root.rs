@@ -1,0 +1,226 @@
+//! Iterative deepening over the moves of the root, for either side.
+
+use arrayvec::ArrayVec;
+
+use super::{
+    Job,
+    node::{PLY, Reach, Searcher, Window},
+};
+use crate::{
+    eval::{Evaluator, network::Infer},
+    game::{Board, Direction, Move, Placement, Side},
+};
+
+/// The deepest search, in the slider's moves.
+pub const MAX_DEPTH: u32 = 48;
+
+#[derive(Clone, Copy, Debug)]
+pub struct RootMove {
+    pub played: Move,
+    /// The board after the move.
+    pub board: Board,
+    /// Exact for the first `MultiPV` moves, and a bound for the rest.
+    pub value: f64,
+    static_value: f64,
+}
+
+/// What is known after an iteration.
+#[derive(Clone, Debug, Default)]
+pub struct Progress {
+    /// Best first for the side to move.
+    pub moves: ArrayVec<RootMove, 32>,
+    pub depth: u32,
+    pub nodes: u64,
+}
+
+impl<K: Infer, E: Evaluator> Searcher<'_, K, E> {
+    /// Searches ever deeper, until it is stopped, `go_on` says no or nothing is left to find.
+    #[inline(always)]
+    pub fn deepen_root(&mut self, job: &Job, go_on: &mut dyn FnMut(&Progress) -> bool) -> Progress {
+        let side = job.position.side;
+        let mut progress = Progress {
+            depth: 1,
+            ..Progress::default()
+        };
+        self.first_iteration(job, &mut progress.moves);
+        let Some(best) = progress.moves.first() else {
+            return Progress::default();
+        };
+        // A budget is relative to the root's risk, so that a depth means much the same everywhere.
+        let offset = if self.selective {
+            -self.risk_bonus(best.value)
+        } else {
+            0
+        };
+        let depth_limit = job.depth.unwrap_or(MAX_DEPTH).clamp(1, MAX_DEPTH);
+        let step = if self.selective && job.depth.is_none() {
+            self.settings.budget_step
+        } else {
+            PLY
+        };
+        let last = (depth_limit as i32 - 1) * PLY;
+        let mut budget = 0;
+        loop {
+            progress.nodes = self.nodes;
+            // Under a depth limit the search goes on to that depth: a lost board's worth depends on it.
+            let settled = !std::mem::take(&mut self.open_ended) && job.depth.is_none();
+            if !go_on(&progress) || budget == last || settled {
+                return progress;
+            }
+            // Below a whole move, smaller steps would only repeat the same tree.
+            budget = (budget + step).max(PLY / 2).min(last);
+            let depth = 1 + (budget as u32).div_ceil(PLY as u32);
+            let slides = if self.selective { depth_limit } else { depth };
+            let finished = self.iterate(
+                side,
+                &mut progress.moves,
+                Reach {
+                    slides,
+                    budget: budget + offset,
+                },
+            );
+            if finished {
+                progress.depth = depth;
+            }
+            if self.stopped {
+                progress.nodes = self.nodes;
+                return progress;
+            }
+        }
+    }
+
+    /// Lists the root's moves with their values at depth 1, which never stops early.
+    #[inline(always)]
+    fn first_iteration(&mut self, job: &Job, moves: &mut ArrayVec<RootMove, 32>) {
+        let root = job.position.board;
+        let mut add = |played, board| {
+            moves.push(RootMove {
+                played,
+                board,
+                value: 0.0,
+                static_value: 0.0,
+            })
+        };
+        match job.position.side {
+            Side::Slider => {
+                for (direction, board) in Direction::ALL.into_iter().zip(self.kernel.slides(root)) {
+                    if board != root {
+                        add(Move::Slide(direction), board);
+                    }
+                }
+            }
+            Side::Placer => {
+                for placement in root
+                    .empty_cells()
+                    .flat_map(|cell| [false, true].map(|is_four| Placement { cell, is_four }))
+                {
+                    add(
+                        Move::Place(placement),
+                        root.with_tile(placement.cell.index(), placement.exponent()),
+                    );
+                }
+            }
+        }
+        if moves
+            .iter()
+            .any(|root| job.searchmoves.contains(&root.played))
+        {
+            moves.retain(|root| job.searchmoves.contains(&root.played));
+        }
+        if job.position.side == Side::Slider {
+            let boards: ArrayVec<Board, 4> = moves.iter().map(|root| root.board).collect();
+            let mut values = [0.0; 4];
+            self.evaluate(&boards, &mut values);
+            self.open_ended = true;
+            for (root, value) in moves.iter_mut().zip(values) {
+                (root.value, root.static_value) = (value, value);
+            }
+        } else {
+            for root in &mut *moves {
+                root.value = self.slider(
+                    root.board,
+                    Reach {
+                        slides: 1,
+                        budget: 0,
+                    },
+                    Window::OPEN,
+                );
+            }
+        }
+        for end in 1..=moves.len() {
+            insert_last(job.position.side, &mut moves[..end]);
+        }
+    }
+
+    /// Searches each move. A stopped iteration is kept, and `true` returned, only if it has proved a better move.
+    #[inline(always)]
+    fn iterate(&mut self, side: Side, moves: &mut [RootMove], reach: Reach) -> bool {
+        let wanted = self.settings.multi_pv;
+        let mut searched = ArrayVec::<RootMove, 32>::new();
+        for root in &*moves {
+            let to_beat = searched.get(wanted - 1).map(|root| root.value);
+            let value = match side {
+                Side::Slider => {
+                    let window = Window {
+                        alpha: to_beat.unwrap_or(f64::NEG_INFINITY),
+                        ..Window::OPEN
+                    };
+                    // A move whose value is wanted is searched however safe it looks.
+                    let least = if to_beat.is_none() {
+                        1 - self.risk_bonus(root.static_value)
+                    } else {
+                        0
+                    };
+                    self.slide(
+                        root.board,
+                        root.static_value,
+                        Reach {
+                            budget: reach.budget.max(least),
+                            ..reach
+                        },
+                        window,
+                    )
+                }
+                Side::Placer => self.slider(
+                    root.board,
+                    reach,
+                    Window {
+                        beta: to_beat.unwrap_or(f64::INFINITY),
+                        ..Window::OPEN
+                    },
+                ),
+            };
+            if self.stopped {
+                break;
+            }
+            searched.push(RootMove { value, ..*root });
+            insert_last(side, &mut searched);
+        }
+        let kept =
+            !self.stopped || searched.len() >= wanted && searched[0].played != moves[0].played;
+        if kept {
+            moves[..searched.len()].copy_from_slice(&searched);
+        }
+        // An iteration that the table answers asks for no values, and must still heed the limits.
+        self.nodes += 1;
+        self.poll();
+        kept
+    }
+}
+
+/// Moves the last of `moves` ahead of those that it beats.
+fn insert_last(side: Side, moves: &mut [RootMove]) {
+    let Some(last) = moves.last().map(|root| root.value) else {
+        return;
+    };
+    let beaten = |root: &RootMove| {
+        if side == Side::Slider {
+            last > root.value
+        } else {
+            last < root.value
+        }
+    };
+    if let Some(place) = moves.iter().position(beaten) {
+        moves[place..].rotate_right(1);
+    }
+}

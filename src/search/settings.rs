@@ -1,0 +1,74 @@
+//! What a search is told besides its position and limits.
+
+use std::time::Duration;
+
+/// What the search expects of the placer.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Spawner {
+    Random,
+    /// The worst 2 or 4.
+    Adversarial,
+    /// The worst 2.
+    Adversarial2,
+    /// A 2 on the first empty cell of the best snake path.
+    Path,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Pruning {
+    Full,
+    /// Only cuts that cannot change the value.
+    Exact,
+    /// No cuts and no table.
+    Off,
+}
+
+/// The engine's options, as far as they concern the search. `docs/search.md` explains each.
+#[derive(Clone, Copy, Debug)]
+pub struct Settings {
+    pub spawner: Spawner,
+    /// From 0 to 1.
+    pub four_chance: f64,
+    pub pruning: Pruning,
+    pub multi_pv: usize,
+    pub move_overhead: Duration,
+    /// The share of a time limit after which no iteration starts.
+    pub soft_time: f64,
+    pub cuts: bool,
+    pub ordering: bool,
+    pub table: bool,
+    /// What a placement costs beyond its unlikeliness, in budget units.
+    pub placement_cost: i32,
+    /// Budget gained for each doubling of a board's risk, in budget units.
+    pub risk_bonus: i32,
+    /// Budget lost for each doubling of a slide's risk over the best one's, in budget units.
+    pub lag_cost: i32,
+    /// The share of its static risk that an unsearched placement is taken to keep.
+    pub static_trust: f64,
+    /// The budget that each iteration adds, in budget units.
+    pub budget_step: i32,
+    /// Under a game clock, the risk at which a move gets an even share of the time.
+    pub even_risk: f64,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self {
+            spawner: Spawner::Random,
+            four_chance: 0.1,
+            pruning: Pruning::Full,
+            multi_pv: 1,
+            move_overhead: Duration::ZERO,
+            soft_time: 1.0,
+            cuts: true,
+            ordering: true,
+            table: true,
+            placement_cost: 16,
+            risk_bonus: 8,
+            lag_cost: 160,
+            static_trust: 0.8,
+            budget_step: 16,
+            even_risk: 0.01,
+        }
+    }
+}
