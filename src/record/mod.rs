@@ -12,7 +12,7 @@ mod writer;
 
 use serde::{Deserialize, Serialize};
 
-pub use conditions::{Conditions, Setup, StoredLimits};
+pub use conditions::{Conditions, Setup};
 pub use game::{Ending, GameRecord, Placer, Usage};
 pub use moves::Moves;
 pub use reader::Reader;

@@ -1,0 +1,74 @@
+//! Holds an engine to `protocol.md`, one rule at a time, each in a fresh process.
+
+mod commands;
+mod order;
+mod required;
+mod session;
+
+use anyhow::Result;
+
+use super::{EngineSpec, Patience, entrant::spawn};
+use session::{Session, Verdict};
+
+/// One thing that the protocol asks of an engine.
+pub struct Rule {
+    pub text: &'static str,
+    test: fn(&mut Session) -> Verdict,
+}
+
+/// How an engine departed from a rule.
+pub struct Departure {
+    pub cause: String,
+    /// The last lines exchanged: `>` marks those sent and `<` those received.
+    pub transcript: Vec<String>,
+    pub stderr: String,
+}
+
+/// What the arena needs. Nothing else can be tested on an engine that fails the first.
+pub const REQUIRED: &[Rule] = required::RULES;
+
+/// The rest of the protocol.
+pub fn optional() -> impl Iterator<Item = &'static Rule> {
+    commands::RULES.iter().chain(order::RULES)
+}
+
+impl Rule {
+    const fn new(text: &'static str, test: fn(&mut Session) -> Verdict) -> Self {
+        Self { text, test }
+    }
+
+    /// An error means that the engine could not be started at all.
+    pub fn check(&self, spec: &EngineSpec, patience: Patience) -> Result<Option<Departure>> {
+        let mut session = Session::new(spawn(spec)?, patience);
+        let verdict = session
+            .set_options(&spec.settings.options)
+            .and_then(|()| (self.test)(&mut session));
+        Ok(verdict.err().map(|cause| session.departure(cause)))
+    }
+}
+
+/// Boards that the rules use, as tile values.
+mod boards {
+    use crate::{
+        game::Board,
+        notation::{Notation, parse_board},
+    };
+
+    /// Every slide is legal.
+    pub const OPEN: &str = "0 0 0 0/0 2 4 0/0 8 2 0/0 0 0 0";
+    pub const FINISHED: &str = "2 4 2 4/4 2 4 2/2 4 2 4/4 2 4 2";
+    pub const ONLY_UP: &str = "0 0 0 0/0 0 0 0/0 0 0 0/2 4 8 16";
+    pub const ONLY_DOWN: &str = "2 4 8 16/0 0 0 0/0 0 0 0/0 0 0 0";
+    pub const ONLY_LEFT: &str = "0 0 0 2/0 0 0 4/0 0 0 8/0 0 0 16";
+    pub const ONLY_RIGHT: &str = "2 0 0 0/4 0 0 0/8 0 0 0/16 0 0 0";
+    pub const FORCED: [(&str, &str); 4] = [
+        (ONLY_UP, "up"),
+        (ONLY_DOWN, "down"),
+        (ONLY_LEFT, "left"),
+        (ONLY_RIGHT, "right"),
+    ];
+
+    pub fn board(text: &str) -> Board {
+        parse_board(text, Notation::Tiles).expect("the rules' boards are well formed")
+    }
+}

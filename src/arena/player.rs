@@ -1,0 +1,238 @@
+//! The referee's side of the protocol: what it says to an engine, and what counts as a fault.
+
+use std::{
+    fmt::Write,
+    time::{Duration, Instant},
+};
+
+use super::process::{Process, Silence};
+use crate::{
+    game::{Move, Position},
+    protocol::{Command, Limits, Reply},
+    record::{Ending, milliseconds},
+};
+
+/// How long a process that has closed its stdout gets to tell its exit status.
+const EXIT_WAIT: Duration = Duration::from_millis(250);
+
+/// How long the referee waits.
+#[derive(Clone, Copy, Debug)]
+pub struct Patience {
+    /// For `readyok`, after a start or a `newgame`.
+    pub startup: Duration,
+    /// Beyond a time limit, before a late move forfeits.
+    pub margin: Duration,
+    /// For a move that has no time limit.
+    pub timeout: Duration,
+}
+
+#[derive(Clone, Debug)]
+pub struct Fault {
+    pub kind: Ending,
+    pub cause: String,
+}
+
+/// Why an exchange gave no result.
+#[derive(Clone, Debug)]
+pub enum Stop {
+    Fault(Fault),
+    Interrupted,
+}
+
+impl Stop {
+    pub fn fault(kind: Ending, cause: impl Into<String>) -> Self {
+        let cause = cause.into();
+        Self::Fault(Fault { kind, cause })
+    }
+
+    fn extra_answer() -> Self {
+        Self::fault(Ending::ExtraAnswer, "sent a bestmove that no go asked for")
+    }
+}
+
+/// What an engine says of itself.
+#[derive(Default)]
+pub struct Greeting {
+    pub id: Option<String>,
+    options: Vec<String>,
+}
+
+impl Greeting {
+    pub fn lists(&self, option: &str) -> bool {
+        let mut listed = self.options.iter();
+        listed.any(|name| name.eq_ignore_ascii_case(option))
+    }
+}
+
+/// An engine's process between and during games.
+pub struct Player {
+    process: Process,
+    request: String,
+}
+
+impl Player {
+    pub fn new(process: Process) -> Self {
+        let request = String::new();
+        Self { process, request }
+    }
+
+    /// Shakes hands and sets the options. Unusual odds go to an engine that lists `FourChance`.
+    pub fn greet(
+        &mut self,
+        options: &[(String, String)],
+        four_chance: Option<f64>,
+        limit: Duration,
+    ) -> Result<Greeting, Stop> {
+        let start = Instant::now();
+        let mut greeting = Greeting::default();
+        self.settle("u2i\n", start, limit, |reply| match reply {
+            Reply::Id {
+                field: "name",
+                value,
+            } => greeting.id = Some(value.into()),
+            Reply::Option { name, .. } => greeting.options.push(name.into()),
+            _ => {}
+        })?;
+        let odds = four_chance
+            .filter(|_| greeting.lists("FourChance"))
+            .map(|percent| ("FourChance".into(), percent.to_string()));
+        for (name, value) in odds.iter().chain(options) {
+            let mut refusal = None;
+            let request = format!("setoption name {name} value {value}\n");
+            self.settle(&request, start, limit, |reply| {
+                if let Reply::Error(cause) = reply {
+                    refusal = Some(format!("refused option {name}={value}: {cause}"));
+                }
+            })?;
+            if let Some(cause) = refusal {
+                return Err(Stop::fault(Ending::Crash, cause));
+            }
+        }
+        Ok(greeting)
+    }
+
+    pub fn new_game(&mut self, limit: Duration) -> Result<(), Stop> {
+        self.settle("newgame\n", Instant::now(), limit, |_| {})
+    }
+
+    /// Makes sure that the engine has no answer left to give.
+    pub fn finish(&mut self, limit: Duration) -> Result<(), Stop> {
+        self.settle("", Instant::now(), limit, |_| {})
+    }
+
+    /// Sends `commands` and `isready`, and shows `hear` each reply before `readyok`.
+    fn settle(
+        &mut self,
+        commands: &str,
+        start: Instant,
+        limit: Duration,
+        mut hear: impl FnMut(Reply),
+    ) -> Result<(), Stop> {
+        let deadline = start + limit;
+        let request = format!("{commands}isready\n");
+        let mut sent = self.process.send(request.as_bytes(), deadline);
+        while sent.is_ok() {
+            match self.process.line(deadline) {
+                Ok(line) => match Reply::parse(&String::from_utf8_lossy(line)) {
+                    Ok(Reply::ReadyOk) => return Ok(()),
+                    Ok(Reply::BestMove(_)) => return Err(Stop::extra_answer()),
+                    Ok(reply) => hear(reply),
+                    Err(_) => {}
+                },
+                Err(silence) => sent = Err(silence),
+            }
+        }
+        sent.map_err(|silence| {
+            let late = format!(
+                "did not answer isready with readyok within {} ms (does it flush its output?)",
+                milliseconds(limit)
+            );
+            self.explain(silence, late)
+        })
+    }
+
+    /// Asks for a move in one write, and returns it with the time that it took.
+    pub fn ask(
+        &mut self,
+        position: Position,
+        limits: &Limits,
+        allowed: Duration,
+    ) -> Result<(Move, Duration), Stop> {
+        while let Some(line) = self.process.line_in_hand() {
+            if let Ok(Reply::BestMove(_)) = Reply::parse(&String::from_utf8_lossy(line)) {
+                return Err(Stop::extra_answer());
+            }
+        }
+        let (board, moves) = (position.board, Vec::new());
+        let setboard = Command::SetBoard {
+            start: position,
+            moves,
+        };
+        self.request.clear();
+        let _ = writeln!(self.request, "{setboard}\n{}", Command::Go(limits.clone()));
+        let start = Instant::now();
+        let deadline = start + allowed;
+        let mut complaint = String::new();
+        let mut silence = self.process.send(self.request.as_bytes(), deadline).err();
+        let silence = loop {
+            let line = match silence
+                .take()
+                .map_or_else(|| self.process.line(deadline), Err)
+            {
+                Ok(line) => String::from_utf8_lossy(line),
+                Err(silence) => break silence,
+            };
+            match Reply::parse(&line) {
+                Ok(Reply::BestMove(Some(played))) => return Ok((played, start.elapsed())),
+                Ok(Reply::BestMove(None)) => {
+                    let cause = format!("answered none on {board}{complaint}");
+                    return Err(Stop::fault(Ending::EarlyNone, cause));
+                }
+                Err(error) if is_answer(&line) => {
+                    return Err(Stop::fault(Ending::IllegalMove, error.to_string()));
+                }
+                Ok(Reply::Error(cause)) => complaint = format!(", after the error: {cause:.200}"),
+                _ => {}
+            }
+        };
+        let late = format!(
+            "gave no bestmove within {} ms on {board}",
+            milliseconds(allowed)
+        );
+        Err(self.explain(silence, late))
+    }
+
+    fn explain(&mut self, silence: Silence, late: String) -> Stop {
+        match silence {
+            Silence::Interrupted => Stop::Interrupted,
+            Silence::Deadline => Stop::fault(Ending::Timeout, late),
+            Silence::Flood(cause) => Stop::fault(Ending::Flood, cause),
+            Silence::Closed => match self.process.exit(Instant::now() + EXIT_WAIT) {
+                Some(exit) => Stop::fault(Ending::Crash, exit.to_string()),
+                None => Stop::fault(Ending::Crash, "closed its stdin or stdout"),
+            },
+        }
+    }
+
+    pub fn cpu_time(&self) -> Option<Duration> {
+        self.process.cpu_time()
+    }
+
+    /// Ends the process, so that nothing it says late is taken for an answer, and adds the last
+    /// of its stderr to the fault.
+    pub fn dismiss(self, mut fault: Fault) -> Fault {
+        let stderr = self.process.end();
+        if !stderr.is_empty() {
+            fault.cause = format!("{}; its stderr ends:\n{stderr}", fault.cause);
+        }
+        fault
+    }
+}
+
+/// Whether a line is meant as a `bestmove`, well formed or not.
+pub fn is_answer(line: &str) -> bool {
+    let mut words = line.split_whitespace();
+    words
+        .next()
+        .is_some_and(|word| word.eq_ignore_ascii_case("bestmove"))
+}

@@ -1,0 +1,51 @@
+//! Turns Ctrl-C into an orderly end, and sees that no engine's child outlives us.
+
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use anyhow::Context;
+
+static INTERRUPTED: AtomicBool = AtomicBool::new(false);
+
+/// Whether Ctrl-C, or a request to terminate, has come.
+pub fn is_interrupted() -> bool {
+    INTERRUPTED.load(Ordering::Relaxed)
+}
+
+/// Ends every wait for an engine, now and from now on.
+pub fn interrupt() {
+    INTERRUPTED.store(true, Ordering::Relaxed);
+}
+
+/// Start this once, before any engine, and drop it after the last.
+pub struct Watch {
+    #[cfg(target_os = "linux")]
+    _orphans: super::linux::Orphans,
+}
+
+impl Watch {
+    pub fn start() -> anyhow::Result<Self> {
+        // A run under `nohup` must go on when its terminal closes.
+        let under_nohup = ignore_hangups();
+        ctrlc::set_handler(interrupt).context("cannot listen for Ctrl-C")?;
+        if under_nohup {
+            ignore_hangups();
+        }
+        Ok(Self {
+            #[cfg(target_os = "linux")]
+            _orphans: super::linux::Orphans::adopt(),
+        })
+    }
+}
+
+/// Returns whether they were ignored already.
+#[cfg(unix)]
+#[allow(unsafe_code)]
+fn ignore_hangups() -> bool {
+    // SAFETY: ignoring a signal installs no code of ours.
+    unsafe { libc::signal(libc::SIGHUP, libc::SIG_IGN) == libc::SIG_IGN }
+}
+
+#[cfg(not(unix))]
+fn ignore_hangups() -> bool {
+    false
+}

@@ -1,0 +1,158 @@
+//! The games themselves: repeatable, replayable, and played under the rules asked for.
+
+use tilefish::Game;
+
+use crate::workspace::{Workspace, assert_has, board, faulty, replay, starter, turns};
+
+/// Its table carries over from move to move, which must not carry over from game to game.
+const SEARCHER: &str = "--engine ./tilefish name=blend depth=2 option.Evaluator=blend";
+
+#[test]
+fn games_are_the_same_for_any_jobs_shards_or_resuming() {
+    let workspace = Workspace::new();
+    let engines = format!("{SEARCHER} {} depth=1 --seed 40 --target 128", starter("s"));
+    workspace.arena(&format!("{engines} --games 5 --jobs 1 --out one"));
+    let expected = workspace.plays("one");
+    assert_eq!(expected.len(), 10);
+
+    workspace.arena(&format!("{engines} --games 5 --jobs 3 --out three"));
+    assert_eq!(workspace.plays("three"), expected);
+
+    workspace.arena(&format!(
+        "{SEARCHER} --seed 40 --target 128 --games 2 --out grown"
+    ));
+    workspace.arena(&format!("{engines} --games 5 --out grown"));
+    assert_eq!(workspace.plays("grown"), expected);
+
+    let shards = [1, 2, 3].map(|shard| {
+        workspace.arena(&format!(
+            "{engines} --games 5 --shard {shard}/3 --out {shard}"
+        ));
+        workspace.read(&shard.to_string())
+    });
+    workspace.write("joined", shards.concat());
+    assert_eq!(workspace.plays("joined"), expected);
+    let ran = workspace.arena(&format!("{engines} --games 5 --out joined"));
+    assert_has(&ran.stderr, "holds 10 of the 10 games");
+}
+
+#[test]
+fn a_record_replays_to_its_score_and_follows_its_seed() {
+    let workspace = Workspace::new();
+    workspace.arena(&format!("{} --depth 1 --games 3 --out r", starter("s")));
+    let games = workspace.games("r");
+    assert_eq!(games.len(), 3);
+    for stored in games {
+        assert!(replay(&stored).is_over());
+        let mut game = Game::new(stored["seed"].as_u64().unwrap());
+        for (slide, placement) in turns(&stored) {
+            assert_eq!(game.slide(slide), Ok(placement));
+        }
+        let buckets = stored["times"]["buckets"].as_array().unwrap();
+        let timed: u64 = buckets.iter().map(|pair| pair[1].as_u64().unwrap()).sum();
+        assert_eq!(timed, turns(&stored).len() as u64);
+        if cfg!(target_os = "linux") {
+            assert!(stored["cpu_ms"].as_f64().unwrap() > 0.0);
+        }
+    }
+}
+
+#[test]
+fn games_stop_at_the_target_and_use_the_odds() {
+    let workspace = Workspace::new();
+    let flags = "--depth 1 --games 2 --target 32 --four-chance 100 --out r";
+    workspace.arena(&format!("{} {flags}", starter("s")));
+    for game in workspace.games("r") {
+        assert_eq!(game["end"], "target");
+        assert_eq!(replay(&game).largest_tile(), 32);
+        assert!(turns(&game).iter().all(|turn| turn.1.is_four));
+    }
+}
+
+#[test]
+fn saved_positions_start_later_games_in_turn() {
+    let workspace = Workspace::new();
+    let engine = format!("{} --depth 1", starter("s"));
+    let saving = format!("{engine} --games 3 --save-at 50 --out first --save-positions");
+    workspace.arena(&format!("{saving} late"));
+    workspace.arena(&format!("{saving} again"));
+    let saved = workspace.read("late");
+    assert_eq!(saved, workspace.read("again"));
+    let saved: Vec<_> = saved.lines().collect();
+    assert_eq!(saved.len(), 3);
+    assert!(saved.iter().all(|b| matches!(board(b).tile_sum(), 50 | 52)));
+
+    workspace.arena(&format!(
+        "{engine} --seed 0 --games 6 --positions late --out r"
+    ));
+    let games = workspace.games("r");
+    let starts: Vec<_> = games.iter().map(|game| game["start"].clone()).collect();
+    assert_eq!(starts, saved.repeat(2));
+    assert_ne!(games[0]["moves"], games[3]["moves"]);
+}
+
+#[test]
+fn duellists_swap_sides() {
+    let workspace = Workspace::new();
+    let flags = "--depth 1 --duel --games 1 --out r";
+    let ran = workspace.arena(&format!("{SEARCHER} {} {flags}", faulty("sound")));
+    assert_has(&ran.stdout, "blend against sound");
+    let games = workspace.games("r");
+    let placers: Vec<_> = games.iter().map(|game| &game["placer"]["engine"]).collect();
+    assert_eq!(placers, ["sound", "blend"]);
+    assert!(games.iter().all(|game| replay(game).is_over()));
+    assert!(turns(&games[0]).iter().all(|turn| turn.1.is_four));
+}
+
+#[test]
+fn an_engine_sees_its_clock_its_options_and_no_seed() {
+    let workspace = Workspace::new();
+    workspace.write("spy.sh", "tee -a heard | ./tilefish");
+    workspace.arena(
+        "--engine 'sh spy.sh' option.Hash=2 inc=0.25 --set Hash=3 --set Evaluator=snake \
+         --time 60000 --depth 1 --four-chance 50 --target 16 --seed 987654 --games 1",
+    );
+    let heard = workspace.read("heard");
+    let lines = |start| heard.lines().filter(move |line| line.starts_with(start));
+    let options: Vec<_> = lines("setoption").skip(2).map(|line| &line[15..]).collect();
+    let expected = [
+        "FourChance value 50",
+        "Evaluator value snake",
+        "Hash value 2",
+    ];
+    assert_eq!(options, expected);
+    let goes: Vec<_> = lines("go").collect();
+    assert_eq!(goes[0], "go time 60000 inc 0.25 depth 1");
+    assert_ne!(goes[1], goes[0]);
+    assert!(!heard.contains("987654"));
+}
+
+#[test]
+fn a_sequential_test_ends_with_one_of_three_verdicts() {
+    let workspace = Workspace::new();
+    let (weak, strong) = (faulty("none"), starter("s"));
+    let test = "--depth 1 --sprt 0,20 --games";
+    let ran = workspace.arena(&format!("{weak} {strong} {test} 500 --jobs 1 --out r"));
+    assert_has(&ran.stdout, "a gain is shown");
+    let played = workspace.games("r").len();
+    assert!(played < 200, "{played}");
+
+    let again = workspace.arena(&format!("{weak} {strong} {test} 500 --jobs 3 --out r"));
+    assert_eq!(again.stdout, ran.stdout);
+    let swapped = workspace.arena(&format!("{strong} {weak} {test} 500 --out r"));
+    assert_has(&swapped.stdout, "is ruled out");
+    let capped = workspace.arena(&format!("{weak} {strong} {test} 3"));
+    assert_has(&capped.stdout, "undecided");
+}
+
+#[test]
+fn with_no_engine_tilefish_meets_itself_and_leaves_no_file() {
+    let workspace = Workspace::new();
+    let files = || std::fs::read_dir(workspace.path("")).unwrap().count();
+    let before = files();
+    let ran = workspace.arena("--games 2 --target 32");
+    for name in ["default depth 1", "default depth 2", "snake", "blend"] {
+        assert_has(&ran.stdout, name);
+    }
+    assert_eq!((ran.stderr.as_str(), files()), ("", before));
+}
