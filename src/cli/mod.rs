@@ -4,20 +4,35 @@ mod arena;
 mod bench;
 mod best;
 mod check;
+mod completions;
 mod output;
 mod play;
 mod report;
 mod review;
+mod screen;
+mod searching;
 mod train;
 mod tune;
 
-use std::process::ExitCode;
+use std::{
+    env,
+    io::{self, IsTerminal},
+    process::ExitCode,
+};
 
+use anyhow::Context;
 use clap::{Parser, Subcommand};
 
 /// A 2048 engine. With no subcommand, it speaks the U2I protocol on stdin and stdout.
 #[derive(Parser)]
-#[command(name = "tilefish", version)]
+#[command(
+    name = "tilefish",
+    version,
+    after_help = "Examples:
+  echo '2 0 0 0/0 4 0 0/0 16 8 0/1024 256 32 2' | tilefish best
+  printf 'setboard 2 0 0 0/0 4 0 0/0 16 8 0/1024 256 32 2\\ngo movetime 10\\n' | tilefish
+  tilefish play"
+)]
 struct Arguments {
     #[command(subcommand)]
     command: Option<Command>,
@@ -34,13 +49,18 @@ enum Command {
     Review(review::Arguments),
     Train(train::Arguments),
     Tune(tune::Arguments),
+    Completions(completions::Arguments),
 }
 
 /// Runs the `tilefish` binary. Not part of the library's interface.
 pub fn run() -> ExitCode {
     env_logger::init();
-    let outcome = match Arguments::parse().command {
-        None => Ok(ExitCode::SUCCESS),
+    // The bare engine need not wait for the parser of every subcommand to be built.
+    let command = env::args_os()
+        .nth(1)
+        .and_then(|_| Arguments::parse().command);
+    let outcome = match command {
+        None => serve(),
         Some(Command::Best(arguments)) => best::run(arguments),
         Some(Command::Play(arguments)) => play::run(arguments),
         Some(Command::Bench(arguments)) => bench::run(arguments),
@@ -50,6 +70,15 @@ pub fn run() -> ExitCode {
         Some(Command::Review(arguments)) => review::run(arguments),
         Some(Command::Train(arguments)) => train::run(arguments),
         Some(Command::Tune(arguments)) => tune::run(arguments),
+        Some(Command::Completions(arguments)) => completions::run(arguments),
     };
     outcome.unwrap_or_else(|error| output::report_failure(&error))
+}
+
+fn serve() -> anyhow::Result<ExitCode> {
+    if io::stdin().is_terminal() && io::stderr().is_terminal() {
+        output::note("Waiting for U2I commands: try help, or quit and run tilefish --help.");
+    }
+    crate::serve::run().context("cannot write to stdout")?;
+    Ok(ExitCode::SUCCESS)
 }

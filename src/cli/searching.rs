@@ -4,7 +4,9 @@ use std::time::Duration;
 
 use super::output::usage;
 use crate::{
-    engine::Engine,
+    engine::{Engine, Line},
+    game::Game,
+    notation::Percent,
     protocol::{Limits, parse_milliseconds},
 };
 
@@ -59,4 +61,24 @@ fn setting(text: &str) -> Result<(String, String), &'static str> {
         .split_once('=')
         .ok_or("write NAME=VALUE, such as Evaluator=snake")?;
     Ok((name.trim().to_owned(), value.to_owned()))
+}
+
+/// Refuses `--risk` for an evaluator whose values are not risks.
+pub fn require_risks(engine: &mut Engine) -> anyhow::Result<()> {
+    let lines = engine.evaluate(Game::new(0).board());
+    if lines.iter().all(|line| line.risk.is_some()) {
+        Ok(())
+    } else {
+        Err(usage(
+            "--risk needs the default evaluator; the others know no risk of losing",
+        ))
+    }
+}
+
+/// Each move with its risk of losing: `left 0.120%, up 3.40%`.
+pub fn list_risks(lines: &[Line]) -> String {
+    let risks = lines
+        .iter()
+        .filter_map(|line| Some(format!("{} {}", line.first_move, Percent(line.risk?))));
+    risks.collect::<Vec<_>>().join(", ")
 }

@@ -68,7 +68,8 @@ fn plain(character: char) -> Option<char> {
     })
 }
 
-/// A `#` at the start of a word, outside quotes, starts a comment. `#(` and `#[` open arrays.
+/// A `#` at the start of a word, outside quotes, starts a comment. `#(` and `#[` open
+/// arrays, and `#N/A` and its like are what spreadsheets put in a cell.
 fn comment_start(text: &str) -> Option<usize> {
     let mut quoted = false;
     text.bytes().enumerate().position(|(at, byte)| {
@@ -76,7 +77,9 @@ fn comment_start(text: &str) -> Option<usize> {
         byte == b'#'
             && !quoted
             && (at == 0 || text[..at].ends_with([' ', '\t']))
-            && !text[at + 1..].starts_with(['(', '['])
+            && !["(", "[", "N/A", "DIV/", "REF!", "NAME?", "NUM!", "VALUE!"]
+                .iter()
+                .any(|start| text[at + 1..].starts_with(start))
     })
 }
 

@@ -12,6 +12,8 @@ pub enum BoardError {
     CellCount(usize),
     #[error("found {}, but a board has 4", counted(*.0, "row"))]
     RowCount(usize),
+    #[error("found {}, but a board has 4; a line of bare separators, such as \",,,\", counts as a row, so remove any that is not one", counted(*.0, "row"))]
+    RowCountWithBlanks(usize),
     #[error("row {row} has {}, but a row has 4", counted(*.cells, "cell"))]
     Ragged { row: usize, cells: usize },
     #[error("the board is {rows}x{columns}, and only 4x4 is played")]

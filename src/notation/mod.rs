@@ -4,18 +4,24 @@
 //! cells (`plain`, `nested`), and cells become a board (`cells`). `stream` joins boards that
 //! span lines.
 
+mod boards;
 mod cells;
 mod clean;
 mod error;
 mod lines;
 mod nested;
+mod percent;
 mod piece;
 mod plain;
 mod stream;
+#[cfg(test)]
+mod tests;
 
+pub use boards::Boards;
 pub use error::{BoardError, excerpt};
 pub use lines::{LineBuffer, Lines, MAX_LINE, TextLine};
-pub use stream::{BoardStream, Boards, Found};
+pub use percent::Percent;
+pub use stream::{BoardStream, Found};
 
 use crate::game::Board;
 

@@ -305,13 +305,22 @@ pub fn candidates(text: &str) -> Vec<Candidate<'_>> {
         return found;
     }
     // Rows or cells in brackets of their own, perhaps after a label.
-    if values.iter().any(|value| value.cells() > 1) {
+    if text
+        .trim_end()
+        .ends_with(|c: char| c.is_alphanumeric() || ".-_|".contains(c))
+        && values.iter().all(|value| value.cells() < 2)
+    {
+        // A tag before plain cells: [INFO] 2 0 0 0.
+        return found;
+    } else if values.iter().any(|value| value.cells() > 1) {
         values.retain(|value| value.cells() > 1);
     } else if !text.trim_start().starts_with(OPENING) {
         return found;
     }
     let whole = group((Vec::new(), values));
-    if whole.cells() > 2 && 2 * whole.cells() > whole.row().len() {
+    let texts = whole.row();
+    let cells = texts.iter().filter(|text| is_cell(text)).count();
+    if cells > 1 && 2 * cells > texts.len() {
         whole.collect(&mut found);
     }
     found

@@ -36,8 +36,13 @@ impl Piece {
 
 /// Reads a cleaned line. Also gives the notation that a word in front of it names.
 pub fn read(line: &str, notation: Notation) -> (Option<Notation>, Piece) {
-    let (named, line) = named_notation(line);
-    (named, read_as(line, named.unwrap_or(notation)))
+    let (named, rest) = named_notation(line);
+    match (named, read_as(rest, named.unwrap_or(notation))) {
+        (Some(_), Piece::Title) if rest.contains(char::is_alphanumeric) => {
+            (None, Piece::refused(BoardError::NoBoard(excerpt(line))))
+        }
+        read => read,
+    }
 }
 
 fn named_notation(line: &str) -> (Option<Notation>, &str) {
@@ -77,29 +82,17 @@ fn read_as(line: &str, notation: Notation) -> Piece {
             return piece;
         }
     }
-    // A label or a timestamp may stand before the cells.
-    if let Some((label, rest)) = line.rsplit_once([':', '='])
-        && plain::rows(label)
-            .iter()
-            .flatten()
-            .filter(|text| is_cell(text))
-            .count()
-            < 4
+    // A label, a tag or a timestamp may stand before the cells.
+    if let Some((label, rest)) = line.rsplit_once([':', '=', ']'])
+        && count_cells(label) < 4
     {
-        return match read(rest, notation) {
-            (Some(_), whole @ Piece::Whole(_)) => whole,
-            (None, piece)
-                if plain::rows(rest)
-                    .iter()
-                    .flatten()
-                    .filter(|text| !text.is_empty())
-                    .count()
-                    >= 4 =>
-            {
-                piece
-            }
-            _ => Piece::Title,
+        let (named, piece) = read(rest, notation);
+        let is_cells = match piece {
+            Piece::Row(_) => count_cells(rest) > 2,
+            Piece::Whole(_) => named.is_some() || count_cells(rest) > 5,
+            _ => false,
         };
+        return if is_cells { piece } else { Piece::Title };
     }
     let rows = plain::rows(line);
     if is_title(&rows) {
@@ -109,13 +102,24 @@ fn read_as(line: &str, notation: Notation) -> Piece {
     }
 }
 
+fn count_cells(text: &str) -> usize {
+    let texts = plain::rows(text).into_iter().flatten();
+    texts
+        .filter(|text| !text.is_empty() && is_cell(text))
+        .count()
+}
+
 fn read_nested(line: &str, notation: Notation) -> Option<Piece> {
     let mut candidates = nested::candidates(line);
     if let [Candidate::Rows(rows)] = &mut candidates[..] {
         return Some(Piece::from_rows(std::mem::take(rows), notation));
     }
     if candidates.is_empty() {
-        let is_data = line.trim_start().starts_with('{') || line.trim().starts_with("[]");
+        let is_data = match line.trim().as_bytes() {
+            [b'{', ..] | [b'[', b'[' | b']', ..] => true,
+            [b'[', inner @ .., b']'] => inner.contains(&b','),
+            _ => false,
+        };
         return is_data.then(|| Piece::refused(BoardError::NoBoard(excerpt(line))));
     }
     let boards = candidates.into_iter().map(|candidate| match candidate {
@@ -167,6 +171,8 @@ fn is_title(rows: &[Row]) -> bool {
         (0, _) => false,
         (_, 0) => true,
         _ if are_slips => false,
+        // A spreadsheet's title starts in its first column.
+        _ if width == 4 && texts().count() < 4 && is_cell(&rows[0][0]) => false,
         (_, 1..=3) if width != 4 && texts().next().is_some_and(|text| !is_cell(text)) => true,
         _ => word_count >= cell_count,
     }

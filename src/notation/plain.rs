@@ -11,6 +11,9 @@ pub fn rows(line: &str) -> Vec<Row> {
         .replace("\\r\\n", "/")
         .replace("\\n", "/")
         .replace(['"', '\''], "");
+    if let Some(row) = row_with_a_remark(&line) {
+        return vec![row];
+    }
     let Some(fields) = fields(&line) else {
         return vec![words(&line)];
     };
@@ -19,6 +22,16 @@ pub fn rows(line: &str) -> Vec<Row> {
     }
     let filled = fields.into_iter().filter(|field| !field.trim().is_empty());
     filled.map(row).collect()
+}
+
+/// A spreadsheet's row in which one cell holds text, such as `about 2` or `#N/A`.
+fn row_with_a_remark(line: &str) -> Option<Row> {
+    [',', ';', '\t'].into_iter().find_map(|separator| {
+        let cells: Vec<&str> = line.splitn(5, separator).map(str::trim).collect();
+        let remarks: Vec<_> = cells.iter().filter(|cell| !is_cell(cell)).collect();
+        matches!(remarks[..], [remark] if cells.len() == 4 && remark.contains(char::is_alphabetic))
+            .then(|| cells.into_iter().map(str::to_owned).collect())
+    })
 }
 
 fn row(text: &str) -> Row {

@@ -1,12 +1,9 @@
 //! Finds the boards in a run of lines, so that one bad board never shifts the next.
 
-use std::{
-    collections::VecDeque,
-    io::{self, Read},
-};
+use std::collections::VecDeque;
 
 use super::{
-    BoardError, Lines, MAX_LINE, Notation,
+    BoardError, MAX_LINE, Notation,
     cells::{self, Row},
     clean::clean,
     excerpt, nested,
@@ -48,6 +45,8 @@ pub struct BoardStream {
     rows: Vec<PendingRow>,
     bracketed: Option<Bracketed>,
     after_rule: bool,
+    /// Whether a row since the last title had only blanks, and may have been meant as a gap.
+    saw_blank_row: bool,
     /// The line of a heading that names the columns, below which rows may have labels.
     heading: Option<u64>,
     found: VecDeque<Found>,
@@ -90,6 +89,7 @@ impl BoardStream {
             Piece::Title if named.is_some() => {}
             Piece::Title => {
                 self.finish();
+                self.saw_blank_row = false;
                 let letters = line.chars().filter(|c| c.is_alphanumeric());
                 let is_heading = letters.map(|c| c.to_ascii_lowercase()).eq('a'..='d');
                 self.heading = is_heading.then_some(number);
@@ -124,6 +124,12 @@ impl BoardStream {
         (self.named, self.heading, self.after_rule) = (None, None, false);
     }
 
+    /// Ends the board being read, and counts a line as one error.
+    pub(super) fn refuse(&mut self, line: u64, error: BoardError) {
+        self.finish();
+        self.emit(line, Err(error));
+    }
+
     fn notation(&self) -> Notation {
         self.named.unwrap_or(self.notation)
     }
@@ -134,7 +140,12 @@ impl BoardStream {
 
     fn drop_rows(&mut self) {
         if let Some(first) = self.rows.first() {
-            self.emit(first.line, Err(BoardError::RowCount(self.rows.len())));
+            let error = if self.saw_blank_row {
+                BoardError::RowCountWithBlanks
+            } else {
+                BoardError::RowCount
+            };
+            self.emit(first.line, Err(error(self.rows.len())));
             self.rows.clear();
         }
     }
@@ -149,10 +160,10 @@ impl BoardStream {
         if cells.len() == 5 {
             let label = cells.remove(0).parse::<usize>();
             if self.heading.is_none() || !label.is_ok_and(|n| n == count || n == count + 1) {
-                self.finish();
-                return self.emit(line, Err(BoardError::CellCount(5)));
+                return self.refuse(line, BoardError::CellCount(5));
             }
         }
+        self.saw_blank_row |= !barred && cells.iter().all(String::is_empty);
         let ruled = self.after_rule;
         // One rule among unruled rows parted two boards.
         if count == 2 && self.rows[1].ruled && !ruled && !barred {
@@ -196,13 +207,14 @@ impl BoardStream {
         let start = line.trim();
         let is_value = open.has_keys && open.text.trim_end().ends_with([':', '=']);
         let is_member = open.has_keys && !start.starts_with(['{', '[']) && start.contains(':');
+        let is_bare = open.depth == 1 && !open.has_digits;
         let starts_afresh = match piece::read(line, self.notation()).1 {
             _ if start.is_empty() => true,
             _ if is_value || is_member => false,
             Piece::Whole(boards) => {
                 boards.iter().all(Result::is_ok) && nested::depth_after(open.depth, line) > 0
             }
-            Piece::Open => open.has_digits && (start.contains("[[") || start.contains("((")),
+            Piece::Open => !is_bare && (start.contains("[[") || start.contains("((")),
             Piece::Title => {
                 !open.has_keys
                     && start.starts_with(char::is_alphabetic)
@@ -210,7 +222,6 @@ impl BoardStream {
             }
             Piece::Row(_) | Piece::Rule => false,
         };
-        let is_bare = open.depth == 1 && !open.has_digits;
         if !starts_afresh {
             self.extend_brackets(line);
         } else if is_bare && !start.is_empty() && !start.starts_with(char::is_alphabetic) {
@@ -244,42 +255,5 @@ impl BoardStream {
         boards
             .into_iter()
             .for_each(|board| self.emit(open.line, board));
-    }
-}
-
-/// The boards of a file or a pipe, each as soon as its last line has come.
-pub struct Boards<R> {
-    lines: Lines<R>,
-    stream: BoardStream,
-}
-
-impl<R: Read> Boards<R> {
-    pub fn new(reader: R, notation: Notation) -> Self {
-        Self {
-            lines: Lines::new(reader),
-            stream: BoardStream::new(notation),
-        }
-    }
-}
-
-impl<R: Read> Iterator for Boards<R> {
-    type Item = io::Result<Found>;
-
-    fn next(&mut self) -> Option<Self::Item> {
-        while self.stream.found.is_empty() {
-            match self.lines.next_line() {
-                Err(error) => return Some(Err(error)),
-                Ok(Some(line)) if line.too_long => {
-                    self.stream.finish();
-                    self.stream.emit(line.number, Err(BoardError::TooLong));
-                }
-                Ok(Some(line)) => self.stream.push(line.number, &line.text),
-                Ok(None) => {
-                    self.stream.finish();
-                    break;
-                }
-            }
-        }
-        self.stream.pop().map(Ok)
     }
 }

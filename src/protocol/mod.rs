@@ -4,6 +4,8 @@ mod command;
 mod go;
 mod limits;
 mod reply;
+#[cfg(test)]
+mod tests;
 
 pub use command::{Command, CommandError, Dialect, Verb};
 pub use go::parse_milliseconds;

@@ -1,1 +1,61 @@
-//! The serve module.
+//! Stdin and stdout around an engine: the protocol as `protocol.md` specifies it.
+//!
+//! One thread reads a `go`, searches and answers it, because waking another costs more than a
+//! short search does. Only a search that lasts looks at the input.
+
+mod hangup;
+mod inbox;
+mod outbox;
+mod search;
+mod stdin;
+mod texts;
+
+use std::io;
+
+pub use hangup::exit_when_stdout_closes;
+
+use crate::{engine::Engine, protocol::Reply};
+use inbox::{Inbox, Job};
+use outbox::Outbox;
+
+/// What `id name` gives.
+pub const NAME: &str = concat!("Tilefish ", env!("CARGO_PKG_VERSION"));
+
+/// Speaks the protocol until the input ends or stdout is closed.
+pub fn run() -> io::Result<()> {
+    exit_when_stdout_closes();
+    match serve(
+        &mut Engine::new(),
+        &mut Inbox::new(),
+        &mut Outbox::default(),
+    ) {
+        Err(error) if hangup::is_hangup(&error) => Ok(()),
+        outcome => outcome,
+    }
+}
+
+fn serve(engine: &mut Engine, inbox: &mut Inbox, outbox: &mut Outbox) -> io::Result<()> {
+    while let Some(job) = inbox.next_job() {
+        match job {
+            Job::Nothing => {}
+            Job::Go(go) => search::answer(go, engine, inbox, outbox)?,
+            Job::Refuse(cause) => outbox.send(Reply::Error(&cause)),
+            Job::Handshake(dialect) => texts::handshake(dialect, outbox),
+            Job::IsReady => {
+                engine.prepare();
+                outbox.send(Reply::ReadyOk);
+            }
+            Job::SetOption { name, value } => {
+                if let Err(error) = engine.set_option(&name, &value) {
+                    outbox.send(Reply::Error(&error.to_string()));
+                }
+            }
+            Job::NewGame => engine.new_game(),
+            Job::Show(position) => texts::show(position, outbox),
+            Job::Eval(board) => texts::eval(&engine.evaluate(board), outbox),
+            Job::Help => texts::help(outbox),
+        }
+        outbox.flush()?;
+    }
+    Ok(())
+}

@@ -1,0 +1,86 @@
+//! Draws a game in colour, each frame over the last.
+
+use std::{
+    env,
+    io::{self, IsTerminal, Write},
+};
+
+use anstyle::{Ansi256Color, Style};
+
+use super::output;
+use crate::game::Board;
+
+/// The background of each exponent, from the 256 colours that nearly every terminal has.
+const BACKGROUNDS: [u8; 18] = [
+    238, 255, 223, 215, 209, 203, 196, 229, 228, 227, 220, 214, 78, 37, 33, 99, 163, 16,
+];
+/// The exponents whose background needs light digits.
+const DARK: [u8; 6] = [0, 6, 14, 15, 16, 17];
+
+pub struct Screen {
+    /// Whether frames can replace each other.
+    pub is_live: bool,
+    /// Whether tiles are three lines high, which only colour makes readable.
+    is_tall: bool,
+    lines_drawn: usize,
+}
+
+impl Screen {
+    pub fn new() -> Self {
+        let stdout = io::stdout();
+        Self {
+            is_live: stdout.is_terminal() && env::var_os("TERM").is_none_or(|term| term != "dumb"),
+            is_tall: anstream::AutoStream::choice(&stdout) != anstream::ColorChoice::Never,
+            lines_drawn: 0,
+        }
+    }
+
+    /// Draws a board with lines of text below it.
+    pub fn draw(&mut self, board: Board, caption: &str) -> io::Result<()> {
+        let mut frame = String::new();
+        for row in board.exponents().as_chunks::<4>().0 {
+            let line =
+                |with_digits| row.map(|exponent| tile(exponent, with_digits)).concat() + "\n";
+            let padding = if self.is_tall {
+                line(false)
+            } else {
+                String::new()
+            };
+            frame.extend([&padding, &line(true), &padding].map(String::as_str));
+        }
+        frame.extend([caption, "\n"]);
+        let height = frame.lines().count();
+        if self.is_live {
+            // Going up, wrapping and erasing are no colours, so they bypass the stream that drops
+            // those. A wrapped line would spoil the count of lines to go up.
+            let up = "\x1b[A".repeat(self.lines_drawn);
+            let mut raw = io::stdout();
+            write!(raw, "{up}\r\x1b[?7l")?;
+            for line in frame.lines() {
+                output::stdout().write_all(line.as_bytes())?;
+                raw.write_all(b"\x1b[K\n")?;
+            }
+            raw.write_all(b"\x1b[J\x1b[?7h")?;
+        } else {
+            output::stdout().write_all(frame.as_bytes())?;
+        }
+        self.lines_drawn = height;
+        output::stdout().flush()
+    }
+}
+
+fn tile(exponent: u8, with_digits: bool) -> String {
+    let digits = if DARK.contains(&exponent) { 231 } else { 16 };
+    let style = Style::new()
+        .bold()
+        .fg_color(Some(Ansi256Color(digits).into()))
+        .bg_color(Some(
+            Ansi256Color(BACKGROUNDS[usize::from(exponent)]).into(),
+        ));
+    let text = match exponent {
+        _ if !with_digits => String::new(),
+        0 => ".".to_owned(),
+        _ => (1_u32 << exponent).to_string(),
+    };
+    format!("{style}{text:^8}{style:#}")
+}

@@ -1,0 +1,59 @@
+//! `best`, `play` and what all subcommands share, as people meet them.
+
+#[path = "../common/mod.rs"]
+pub mod common;
+
+mod best;
+mod notations;
+mod play;
+
+use common::*;
+
+#[test]
+fn every_subcommand_shows_an_example() {
+    let help = run(&["--help"], "").stdout;
+    let listed = help.lines().skip_while(|&line| line != "Commands:").skip(1);
+    let names = listed.map_while(|line| line.split_whitespace().next());
+    let names: Vec<&str> = names.filter(|&name| name != "help").collect();
+    assert!(names.contains(&"best"));
+    for name in names {
+        let help = run(&[name, "--help"], "").stdout;
+        let example = help.split_once("Example").map(|(_, example)| example);
+        assert!(
+            example.is_some_and(|text| text.contains(&format!("tilefish {name}"))),
+            "{name}"
+        );
+    }
+}
+
+#[test]
+fn wrong_usage_exits_with_2() {
+    for arguments in [
+        "dance",
+        "best --depth two",
+        "best --movetime nan",
+        "best --set Hash",
+        "best --set Hush=1",
+        "best --risk --set Evaluator=snake",
+        "play --set Spawner=kind",
+        "completions dos",
+    ] {
+        let output = run(&arguments.split(' ').collect::<Vec<_>>(), "");
+        assert_eq!(
+            (output.status, output.stdout.as_str()),
+            (Some(2), ""),
+            "{arguments}"
+        );
+        assert!(output.stderr.starts_with("error: "));
+    }
+}
+
+#[test]
+fn completions_know_the_flags() {
+    for shell in ["bash", "zsh", "fish", "powershell", "elvish"] {
+        assert!(
+            run(&["completions", shell], "").stdout.contains("movetime"),
+            "{shell}"
+        );
+    }
+}
