@@ -17,7 +17,7 @@ use sha2::{Digest, Sha256};
 
 use super::{
     EngineSpec, Patience,
-    player::{Player, Stop},
+    player::{Fence, Player, Stop},
     process::Process,
 };
 use crate::record::Conditions;
@@ -28,6 +28,7 @@ pub struct Entrant {
     pub conditions: Conditions,
     /// Options that it took without a word, but does not list.
     pub unlisted_options: Vec<String>,
+    fence: Fence,
     /// The program and its script, as they were when hashed.
     code: Vec<(PathBuf, Option<Stamp>)>,
 }
@@ -70,8 +71,11 @@ impl Entrant {
             .filter(|(word, _)| spec.command.iter().take(2).any(|own| own == word))
             .map(|(_, path)| (path.clone(), stamp(path)))
             .collect();
-        let mut player = Player::new(spawn(spec)?);
-        let greeting = match player.greet(&spec.settings.options, None, patience.startup) {
+        let mut player = Player::new(spawn(spec)?, Fence::IsReady);
+        let greeting = player
+            .find_fence(patience.startup)
+            .and_then(|()| player.greet(&spec.settings.options, None, patience.startup));
+        let greeting = match greeting {
             Ok(greeting) => greeting,
             Err(Stop::Fault(fault)) => return Err(anyhow!(player.dismiss(fault).cause)),
             Err(Stop::Interrupted) => return Err(anyhow!("interrupted")),
@@ -95,18 +99,19 @@ impl Entrant {
                 files,
             },
             spec: spec.clone(),
+            fence: player.fence,
             code,
         })
     }
 
     /// Starts another process of this engine, unless it has been rebuilt or edited since.
-    pub(super) fn spawn(&self) -> Result<Process> {
+    pub(super) fn start(&self) -> Result<Player> {
         for (path, then) in &self.code {
             let is_same = stamp(path) == *then
                 || hash(path).is_ok_and(|now| self.conditions.files.values().any(|h| *h == now));
             ensure!(is_same, "{} changed during the run", path.display());
         }
-        spawn(&self.spec)
+        Ok(Player::new(spawn(&self.spec)?, self.fence))
     }
 }
 

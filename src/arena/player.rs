@@ -15,10 +15,30 @@ use crate::{
 /// How long a process that has closed its stdout gets to tell its exit status.
 const EXIT_WAIT: Duration = Duration::from_millis(250);
 
+/// How long a new engine gets to answer `isready` before it is also sent a question.
+const ISREADY_WAIT: Duration = Duration::from_secs(1);
+
+/// How the referee learns that an engine has dealt with all earlier commands.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Fence {
+    IsReady,
+    /// `isready` is optional, but every engine must answer `none` to a finished game.
+    FinishedGame,
+}
+
+impl Fence {
+    pub fn request(self) -> &'static str {
+        match self {
+            Self::IsReady => "isready",
+            Self::FinishedGame => "setboard 2 4 2 4/4 2 4 2/2 4 2 4/4 2 4 2\ngo movetime 1",
+        }
+    }
+}
+
 /// How long the referee waits.
 #[derive(Clone, Copy, Debug)]
 pub struct Patience {
-    /// For `readyok`, after a start or a `newgame`.
+    /// For an engine to be ready, after a start or a `newgame`.
     pub startup: Duration,
     /// Beyond a time limit, before a late move forfeits.
     pub margin: Duration,
@@ -67,13 +87,37 @@ impl Greeting {
 /// An engine's process between and during games.
 pub struct Player {
     process: Process,
+    pub fence: Fence,
     request: String,
 }
 
 impl Player {
-    pub fn new(process: Process) -> Self {
-        let request = String::new();
-        Self { process, request }
+    pub fn new(process: Process, fence: Fence) -> Self {
+        Self {
+            process,
+            fence,
+            request: String::new(),
+        }
+    }
+
+    /// Finds the fence that a new process answers to.
+    pub fn find_fence(&mut self, limit: Duration) -> Result<(), Stop> {
+        let start = Instant::now();
+        self.fence = Fence::IsReady;
+        match self.settle("u2i\n", start, ISREADY_WAIT.min(limit / 2), |_| {}) {
+            Err(Stop::Fault(fault)) if fault.kind == Ending::Timeout => {}
+            settled => return settled,
+        }
+        // It may be slow to start, and then its `readyok` comes before its answer.
+        let mut fence = Fence::FinishedGame;
+        self.fence = fence;
+        let settled = self.settle("", start, limit, |reply| {
+            if reply == Reply::ReadyOk {
+                fence = Fence::IsReady;
+            }
+        });
+        self.fence = fence;
+        settled
     }
 
     /// Shakes hands and sets the options. Unusual odds go to an engine that lists `FourChance`.
@@ -120,7 +164,7 @@ impl Player {
         self.settle("", Instant::now(), limit, |_| {})
     }
 
-    /// Sends `commands` and `isready`, and shows `hear` each reply before `readyok`.
+    /// Sends `commands` and the fence, and shows `hear` each reply before the fence's.
     fn settle(
         &mut self,
         commands: &str,
@@ -129,12 +173,18 @@ impl Player {
         mut hear: impl FnMut(Reply),
     ) -> Result<(), Stop> {
         let deadline = start + limit;
-        let request = format!("{commands}isready\n");
+        let request = format!("{commands}{}\n", self.fence.request());
+        let is_asking = self.fence == Fence::FinishedGame;
         let mut sent = self.process.send(request.as_bytes(), deadline);
         while sent.is_ok() {
             match self.process.line(deadline) {
                 Ok(line) => match Reply::parse(&String::from_utf8_lossy(line)) {
-                    Ok(Reply::ReadyOk) => return Ok(()),
+                    Ok(Reply::ReadyOk) if !is_asking => return Ok(()),
+                    Ok(Reply::BestMove(None)) if is_asking => return Ok(()),
+                    Ok(Reply::BestMove(Some(played))) if is_asking => {
+                        let cause = format!("sent bestmove {played} when no move was legal");
+                        return Err(Stop::fault(Ending::ExtraAnswer, cause));
+                    }
                     Ok(Reply::BestMove(_)) => return Err(Stop::extra_answer()),
                     Ok(reply) => hear(reply),
                     Err(_) => {}
@@ -144,7 +194,7 @@ impl Player {
         }
         sent.map_err(|silence| {
             let late = format!(
-                "did not answer isready with readyok within {} ms (does it flush its output?)",
+                "was not ready within {} ms (does it flush its output?)",
                 milliseconds(limit)
             );
             self.explain(silence, late)

@@ -42,9 +42,8 @@ impl<'a> Bench<'a> {
         let (player, stop) = if let Some(player) = idle {
             (player, None)
         } else {
-            let process = self.entrant.spawn();
-            let mut player =
-                Player::new(process.with_context(|| format!("engine {:?}", spec.name))?);
+            let started = self.entrant.start();
+            let mut player = started.with_context(|| format!("engine {:?}", spec.name))?;
             let ready = player
                 .greet(&spec.settings.options, four_chance, patience.startup)
                 .and_then(|_| player.new_game(patience.startup));

@@ -10,8 +10,8 @@ use super::{
     output::{stdout, usage},
 };
 use crate::arena::{
-    EngineSpec, Patience, Settings, Watch,
-    check::{self, Departure, Rule},
+    EngineSpec, Settings, Watch,
+    check::{self, Departure, Rule, Subject},
     is_interrupted,
 };
 
@@ -21,6 +21,9 @@ Examples:
   tilefish check ./engine dir=build --strict
 
 The exit status is 1 if a required rule fails. The check is no sandbox: the engine runs as you.";
+
+/// Enough for the end of a traceback, which may recur under many rules.
+const STDERR_LINES: usize = 4;
 
 /// Tests an engine against the protocol, rule by rule
 #[derive(clap::Args)]
@@ -44,8 +47,7 @@ pub fn run(arguments: Arguments) -> Result<ExitCode> {
     let spec = spec.map_err(|error| usage(format_args!("{error:#}")))?;
     let _watch = Watch::start()?;
     let mut checker = Checker {
-        spec,
-        patience: arguments.waits.patience(),
+        subject: Subject::new(spec, arguments.waits.patience()),
         out: stdout(),
     };
 
@@ -90,8 +92,7 @@ pub fn run(arguments: Arguments) -> Result<ExitCode> {
 }
 
 struct Checker<W> {
-    spec: EngineSpec,
-    patience: Patience,
+    subject: Subject,
     out: W,
 }
 
@@ -104,7 +105,7 @@ impl<W: Write> Checker<W> {
     ) -> Result<usize> {
         let mut failures = 0;
         for rule in rules {
-            let departure = rule.check(&self.spec, self.patience)?;
+            let departure = self.subject.check(rule)?;
             if is_interrupted() {
                 break;
             }
@@ -122,7 +123,12 @@ impl<W: Write> Checker<W> {
 
     fn explain(&mut self, departure: &Departure) -> Result<()> {
         writeln!(self.out, "       {}", indented(&departure.cause))?;
-        let stderr = departure.stderr.lines();
+        let earlier = departure
+            .stderr
+            .lines()
+            .count()
+            .saturating_sub(STDERR_LINES);
+        let stderr = departure.stderr.lines().skip(earlier);
         let stderr = stderr.map(|line| format!("stderr: {line}"));
         for line in departure.transcript.iter().cloned().chain(stderr) {
             writeln!(self.out, "         {}", indented(&line))?;

@@ -7,6 +7,8 @@ mod conditions;
 mod game;
 mod moves;
 mod reader;
+#[cfg(test)]
+mod tests;
 mod times;
 mod writer;
 

@@ -29,8 +29,8 @@ fn the_starter_bot_keeps_the_required_rules_only() {
 fn a_broken_required_rule_fails_with_the_lines_exchanged() {
     let workspace = Workspace::new();
     for (fault, rule, evidence) in [
-        ("stillborn", "after u2i", "stderr: no module named numpy"),
-        ("illegal", "setboard and go", "< bestmove down"),
+        ("stillborn", "it starts", "stderr: no module named numpy"),
+        ("illegal", "it finds the only", "< bestmove down"),
         ("crash-with-children", "go takes", "exited with status 3"),
         ("none", "after each newgame", "< bestmove none"),
     ] {
@@ -53,4 +53,24 @@ fn answering_twice_or_late_fails() {
         let ran = workspace.run("check './python -S bot.py' --required");
         assert_has(&ran.stdout, &format!("FAIL {rule}"));
     }
+}
+
+#[test]
+fn an_engine_with_only_setboard_and_go_passes_and_plays() {
+    let workspace = Workspace::new();
+    let bot = workspace.read("starter.py");
+    workspace.write(
+        "bare.py",
+        bot.replace("\"isready\"", "0").replace("\"u2i\"", "0"),
+    );
+    let ran = workspace.run(&format!("check './python -S bare.py' --required {PATIENT}"));
+    assert_eq!(ran.status, Some(0), "{}", ran.stdout);
+
+    workspace.write("slow.py", format!("import time; time.sleep(1.2)\n{bot}"));
+    workspace.arena(
+        "--engine './python bare.py' --engine './python slow.py' --depth 1 --games 2 --out r",
+    );
+    let games = workspace.games("r");
+    assert!(games.iter().all(|game| game["end"] == "game_over"));
+    assert_eq!(games[1]["moves"], games[3]["moves"]);
 }

@@ -112,7 +112,7 @@ fn every_engine_that_fails_to_start_is_listed() {
     for part in [
         "stillborn: exited with status 1",
         "no module named numpy",
-        "mute: did not answer isready",
+        "mute: was not ready within 3000 ms",
         "no-options: refused option Hash=1: there are no options",
         "./missing: cannot start",
         "4 of 5 engines failed",

@@ -2,7 +2,7 @@
 
 use super::{
     Rule,
-    boards::{FINISHED, FORCED, ONLY_DOWN, ONLY_LEFT, ONLY_UP, OPEN, board},
+    boards::{FORCED, ONLY_DOWN, ONLY_LEFT, ONLY_UP, OPEN, board},
     session::{Heard, Session, Verdict, require},
 };
 use crate::{
@@ -11,6 +11,7 @@ use crate::{
 };
 
 pub const RULES: &[Rule] = &[
+    Rule::new("isready is answered with readyok", answers_isready),
     Rule::new("u2i gives name, author, protocol and u2iok", |session| {
         shakes_hands(session, "u2i", Dialect::U2i)
     }),
@@ -21,16 +22,12 @@ pub const RULES: &[Rule] = &[
         session.slide(OPEN, "go").map(drop)
     }),
     Rule::new("each listed option takes its default", takes_defaults),
-    Rule::new("a finished game gets bestmove none", |session| {
-        let finished = format!("setboard {FINISHED}\ngo depth 1");
-        session.ask(&finished)?.must_be("none")
-    }),
     Rule::new("without a position, go gets bestmove none", forgets_board),
     Rule::new("tiles are exact up to 131072", knows_large_tiles),
     Rule::new("setboard ... moves and move play moves", plays_moves),
     Rule::new("as placer it gives a placement (duels need this)", places),
     Rule::new("searchmoves restricts the choice", restricts_root),
-    Rule::new("a search reports its depth, score and pv", reports),
+    Rule::new("a search reports its score and pv", reports),
     Rule::new("MultiPV gives that many moves, best first", ranks_moves),
     Rule::new("a depth search repeats after newgame", repeats),
     Rule::new("show, eval and help print something", helps_people),
@@ -41,6 +38,17 @@ pub const RULES: &[Rule] = &[
     Rule::new("a refused setboard or move leaves no position", drops_board),
     Rule::new("a go with bad limits gets an error and a move", bad_limits),
 ];
+
+fn answers_isready(session: &mut Session) -> Verdict {
+    session.send("isready")?;
+    let heard = session.settle()?;
+    session.lacks_isready = heard.replies().all(|reply| reply != Reply::ReadyOk);
+    require!(
+        !session.lacks_isready,
+        "no readyok came before the next answer"
+    );
+    Ok(())
+}
 
 fn shakes_hands(session: &mut Session, command: &str, dialect: Dialect) -> Verdict {
     let heard = session.exchange(command)?;
@@ -132,7 +140,7 @@ fn infos(heard: &Heard) -> Vec<Info> {
 fn reports(session: &mut Session) -> Verdict {
     let heard = session.slide(OPEN, "go depth 2")?;
     let last = infos(&heard).pop().ok_or("no info line had a score")?;
-    require!(last.depth == Some(2), "the last info is not of depth 2");
+    require!(last.depth <= Some(2), "it went deeper than its limit");
     let agrees = last.pv.is_some_and(|pv| pv.to_string() == heard.answer());
     require!(agrees, "the last pv does not start with the bestmove");
     Ok(())

@@ -36,13 +36,32 @@ impl Rule {
     const fn new(text: &'static str, test: fn(&mut Session) -> Verdict) -> Self {
         Self { text, test }
     }
+}
+
+/// The engine under test.
+pub struct Subject {
+    spec: EngineSpec,
+    patience: Patience,
+    /// Once known, this spares each rule that relies on `isready` a wait.
+    lacks_isready: bool,
+}
+
+impl Subject {
+    pub fn new(spec: EngineSpec, patience: Patience) -> Self {
+        Self {
+            spec,
+            patience,
+            lacks_isready: false,
+        }
+    }
 
     /// An error means that the engine could not be started at all.
-    pub fn check(&self, spec: &EngineSpec, patience: Patience) -> Result<Option<Departure>> {
-        let mut session = Session::new(spawn(spec)?, patience);
+    pub fn check(&mut self, rule: &Rule) -> Result<Option<Departure>> {
+        let mut session = Session::new(spawn(&self.spec)?, self.patience, self.lacks_isready);
         let verdict = session
-            .set_options(&spec.settings.options)
-            .and_then(|()| (self.test)(&mut session));
+            .set_options(&self.spec.settings.options)
+            .and_then(|()| (rule.test)(&mut session));
+        self.lacks_isready = session.lacks_isready;
         Ok(verdict.err().map(|cause| session.departure(cause)))
     }
 }
@@ -56,7 +75,6 @@ mod boards {
 
     /// Every slide is legal.
     pub const OPEN: &str = "0 0 0 0/0 2 4 0/0 8 2 0/0 0 0 0";
-    pub const FINISHED: &str = "2 4 2 4/4 2 4 2/2 4 2 4/4 2 4 2";
     pub const ONLY_UP: &str = "0 0 0 0/0 0 0 0/0 0 0 0/2 4 8 16";
     pub const ONLY_DOWN: &str = "2 4 8 16/0 0 0 0/0 0 0 0/0 0 0 0";
     pub const ONLY_LEFT: &str = "0 0 0 2/0 0 0 4/0 0 0 8/0 0 0 16";

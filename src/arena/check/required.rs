@@ -7,19 +7,29 @@ use super::{
     boards::{FORCED, OPEN, board},
     session::{Session, Verdict, require},
 };
-use crate::{
-    arena::player::is_answer,
-    game::{Game, Move},
-};
+use crate::game::{Game, Move};
 
 pub const RULES: &[Rule] = &[
-    Rule::new("after u2i, isready is answered with readyok", gets_ready),
-    Rule::new("setboard and go give the only legal slide", finds_slides),
+    Rule::new("it starts, and gives a legal slide", gets_ready),
+    Rule::new(
+        "it finds the only legal slide, in each direction",
+        finds_slides,
+    ),
     Rule::new(
         "go takes movetime, time, inc, depth and nodes",
         takes_limits,
     ),
     Rule::new("a time limit is kept, within the margin", keeps_margin),
+    Rule::new("a finished game gets bestmove none", |session| {
+        session.settle()?.must_be("none")
+    }),
+    Rule::new(
+        "it carries on after a command that it does not know",
+        |session| {
+            session.send("frobnicate the board")?;
+            gets_ready(session)
+        },
+    ),
     Rule::new("each go gets exactly one bestmove", answers_once),
     Rule::new("after each newgame, a game's slides are legal", plays_games),
 ];
@@ -28,8 +38,9 @@ pub const RULES: &[Rule] = &[
 const GAME_MOVES: usize = 40;
 
 fn gets_ready(session: &mut Session) -> Verdict {
-    session.exchange("u2i")?;
-    session.sync().map(drop)
+    session.send(&format!("u2i\nisready\nsetboard {OPEN}\ngo movetime 1"))?;
+    let heard = session.answer_within(session.patience.startup)?;
+    heard.must_be_legal(board(OPEN))
 }
 
 fn finds_slides(session: &mut Session) -> Verdict {
@@ -66,10 +77,9 @@ fn keeps_margin(session: &mut Session) -> Verdict {
 
 fn answers_once(session: &mut Session) -> Verdict {
     gets_ready(session)?;
-    session.slide(OPEN, "go movetime 10")?;
     thread::sleep(Duration::from_millis(100));
-    let is_quiet = !session.sync()?.0.iter().any(|line| is_answer(line));
-    require!(is_quiet, "a second bestmove came");
+    let is_quiet = session.settle()?.answer() == "none";
+    require!(is_quiet, "a slide came where none was due");
     Ok(())
 }
 
@@ -78,7 +88,7 @@ fn plays_games(session: &mut Session) -> Verdict {
     // The second game starts crowded, where most slides are merges or illegal.
     let crowded = board("2 4 8 16/256 128 64 32/512 1024 2048 2/4 2 4 2");
     for mut game in [Game::new(1), Game::from_board(2, crowded)] {
-        session.exchange("newgame")?;
+        session.send("newgame")?;
         for _ in 0..GAME_MOVES {
             if game.board().is_over() {
                 break;

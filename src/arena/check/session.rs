@@ -9,7 +9,7 @@ use super::{Departure, boards::board};
 use crate::{
     arena::{
         Patience,
-        player::is_answer,
+        player::{Fence, is_answer},
         process::{Exit, Process, Silence},
     },
     game::Position,
@@ -78,16 +78,18 @@ impl Heard {
 pub struct Session {
     pub process: Process,
     pub patience: Patience,
+    pub lacks_isready: bool,
     transcript: VecDeque<String>,
     /// Until the engine's first line, every wait includes its time to start.
     has_spoken: bool,
 }
 
 impl Session {
-    pub fn new(process: Process, patience: Patience) -> Self {
+    pub fn new(process: Process, patience: Patience, lacks_isready: bool) -> Self {
         Self {
             process,
             patience,
+            lacks_isready,
             transcript: VecDeque::new(),
             has_spoken: false,
         }
@@ -96,7 +98,7 @@ impl Session {
     pub fn set_options(&mut self, options: &[(String, String)]) -> Verdict {
         for (name, value) in options {
             self.send(&format!("setoption name {name} value {value}"))?;
-            require!(self.sync()?.errors() == 0, "refused the option {name}");
+            require!(self.settle()?.errors() == 0, "refused the option {name}");
         }
         Ok(())
     }
@@ -173,8 +175,15 @@ impl Session {
         PROMPT + self.patience.margin
     }
 
+    /// Returns all that is still to come, by a question that every engine must answer.
+    pub fn settle(&mut self) -> Verdict<Heard> {
+        self.send(Fence::FinishedGame.request())?;
+        self.answer_within(self.patience.startup)
+    }
+
     /// Sends `isready`, and returns all that comes up to `readyok`.
     pub fn sync(&mut self) -> Verdict<Heard> {
+        require!(!self.lacks_isready, "this cannot be tested without isready");
         self.send("isready")?;
         self.until("readyok", self.patience.startup, |line| {
             Reply::parse(line) == Ok(Reply::ReadyOk)
