@@ -72,9 +72,14 @@ impl Entrant {
             .map(|(_, path)| (path.clone(), stamp(path)))
             .collect();
         let mut player = Player::new(spawn(spec)?, Fence::IsReady);
-        let greeting = player
-            .find_fence(patience.startup)
-            .and_then(|()| player.greet(&spec.settings.options, None, patience.startup));
+        let mut found = player.find_fence(patience.startup);
+        if found.is_err() && player.has_said_readyok {
+            // It failed only a question that it would not have got had it started sooner.
+            player = Player::new(spawn(spec)?, Fence::IsReady);
+            found = Ok(());
+        }
+        let greeting =
+            found.and_then(|()| player.greet(&spec.settings.options, None, patience.startup));
         let greeting = match greeting {
             Ok(greeting) => greeting,
             Err(Stop::Fault(fault)) => return Err(anyhow!(player.dismiss(fault).cause)),

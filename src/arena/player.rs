@@ -88,6 +88,7 @@ impl Greeting {
 pub struct Player {
     process: Process,
     pub fence: Fence,
+    pub has_said_readyok: bool,
     request: String,
 }
 
@@ -96,6 +97,7 @@ impl Player {
         Self {
             process,
             fence,
+            has_said_readyok: false,
             request: String::new(),
         }
     }
@@ -109,14 +111,14 @@ impl Player {
             settled => return settled,
         }
         // It may be slow to start, and then its `readyok` comes before its answer.
-        let mut fence = Fence::FinishedGame;
-        self.fence = fence;
+        self.fence = Fence::FinishedGame;
+        let mut is_ready = false;
         let settled = self.settle("", start, limit, |reply| {
-            if reply == Reply::ReadyOk {
-                fence = Fence::IsReady;
-            }
+            is_ready |= reply == Reply::ReadyOk
         });
-        self.fence = fence;
+        if is_ready {
+            (self.fence, self.has_said_readyok) = (Fence::IsReady, true);
+        }
         settled
     }
 

@@ -21,17 +21,6 @@ pub struct Writer {
 }
 
 impl Writer {
-    /// Starts a file afresh, replacing whatever has that name.
-    pub fn create(path: &Path) -> Result<Self> {
-        let name = path.display().to_string();
-        Ok(Self {
-            file: File::create(path).with_context(|| format!("cannot write {name}"))?,
-            name,
-            length: 0,
-            needs_repair: false,
-        })
-    }
-
     /// Opens or creates a file, locks it, and shows `visit` each entry that it already holds.
     ///
     /// The file stays as it is until the first [`Self::write`].

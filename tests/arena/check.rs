@@ -66,7 +66,11 @@ fn an_engine_with_only_setboard_and_go_passes_and_plays() {
     let ran = workspace.run(&format!("check './python -S bare.py' --required {PATIENT}"));
     assert_eq!(ran.status, Some(0), "{}", ran.stdout);
 
-    workspace.write("slow.py", format!("import time; time.sleep(1.2)\n{bot}"));
+    let careless = bot.replace("default=\"none\"", "default=\"up\"");
+    workspace.write(
+        "slow.py",
+        format!("import time; time.sleep(1.2)\n{careless}"),
+    );
     workspace.arena(
         "--engine './python bare.py' --engine './python slow.py' --depth 1 --games 2 --out r",
     );
