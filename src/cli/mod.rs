@@ -5,6 +5,7 @@ mod bench;
 mod best;
 mod check;
 mod completions;
+mod making;
 mod output;
 mod play;
 mod report;

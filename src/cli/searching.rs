@@ -56,7 +56,8 @@ pub fn milliseconds(text: &str) -> Result<Duration, &'static str> {
     parse_milliseconds(text).ok_or("write a number of milliseconds, such as 10 or 0.5")
 }
 
-fn setting(text: &str) -> Result<(String, String), &'static str> {
+/// Reads a flag's `NAME=VALUE`.
+pub fn setting(text: &str) -> Result<(String, String), &'static str> {
     let (name, value) = text
         .split_once('=')
         .ok_or("write NAME=VALUE, such as Evaluator=snake")?;

@@ -1,10 +1,160 @@
-//! `tilefish train`.
+//! `tilefish train`: makes a weights file for the default evaluator.
 
-use std::process::ExitCode;
+use std::{
+    fs,
+    io::{self, Write},
+    path::{Path, PathBuf},
+    process::ExitCode,
+    time::{Duration, Instant},
+};
 
+use anyhow::{Context, ensure};
+
+use super::{
+    making::{Making, progress_bar},
+    output::{self, usage},
+    searching::setting,
+};
+use crate::{
+    engine::read_weights_file,
+    eval::network::{Network, Shape},
+    train::{Plan, Recipe, SHAPE, Trainer, Trial, write_whole},
+};
+
+/// The points of a learning curve.
+const TRIALS: u64 = 10;
+
+/// Train a network for the default evaluator by self-play
+///
+/// Prints the learning curve as it goes. The same command again resumes from OUT.checkpoint.
 #[derive(clap::Args)]
-pub struct Arguments {}
+#[command(after_help = "Example:
+  tilefish train --out mine.net --moves 100
+  tilefish play --set EvalFile=mine.net")]
+pub struct Arguments {
+    #[command(flatten)]
+    making: Making,
+    /// Millions of moves to learn from; a core plays about 20 million a minute
+    #[arg(long, value_name = "MILLIONS", default_value_t = 100.0)]
+    moves: f64,
+    /// The layers and patterns, such as "32x16 0123:0-8 4567:0-8" [default: the built-in network's]
+    #[arg(long, conflicts_with = "from")]
+    shape: Option<Shape>,
+    /// Start from this network's shape and weights
+    #[arg(long, value_name = "FILE")]
+    from: Option<PathBuf>,
+    /// Sets a constant of the recipe, such as last_horizon=900; may be repeated
+    #[arg(long = "set", value_name = "NAME=VALUE", value_parser = setting)]
+    settings: Vec<(String, String)>,
+    /// Games for each point of the learning curve
+    #[arg(long, value_name = "N", default_value_t = 200, value_parser = clap::value_parser!(u64).range(1..=1_000_000))]
+    games: u64,
+    /// Seconds between checkpoints
+    #[arg(long, value_name = "SECONDS", default_value_t = 60)]
+    checkpoint_every: u64,
+}
 
-pub fn run(_: Arguments) -> anyhow::Result<ExitCode> {
-    anyhow::bail!("train is not built yet")
+pub fn run(arguments: Arguments) -> anyhow::Result<ExitCode> {
+    let out = &arguments.making.out;
+    let checkpoint = out.with_added_extension("checkpoint");
+    let mut trainer = arguments.trainer()?;
+    match read_weights_file(&checkpoint) {
+        Err(error) if error.kind() == io::ErrorKind::NotFound => {
+            arguments.making.refuse_to_overwrite()?
+        }
+        read => {
+            let resumed = read
+                .map_err(Into::into)
+                .and_then(|bytes| trainer.resume(&bytes));
+            resumed.with_context(|| format!("cannot resume from {}", checkpoint.display()))?;
+        }
+    }
+    let save = |trainer: &mut Trainer| {
+        trainer
+            .save(&checkpoint)
+            .with_context(|| format!("cannot write {}", checkpoint.display()))
+    };
+    // A folder that cannot be written to should fail now, and not after the first minute.
+    save(&mut trainer)?;
+
+    let mut stdout = output::stdout();
+    writeln!(
+        stdout,
+        "       moves  mean score    8192   16384   32768  last stretch"
+    )?;
+    for trial in &trainer.curve {
+        print_trial(&mut stdout, trial)?;
+    }
+    let (threads, total) = (arguments.making.threads(), trainer.plan.moves);
+    let bar = progress_bar(total).with_position(trainer.moves);
+    bar.reset_eta();
+    let mut saved = Instant::now();
+    while trainer.moves < total {
+        let before = trainer.moves;
+        trainer.round(threads);
+        bar.set_position(trainer.moves);
+        if trainer.moves * TRIALS / total > before * TRIALS / total {
+            let trial = trainer.measure(arguments.games, threads);
+            bar.suspend(|| print_trial(&mut stdout, trial))?;
+        }
+        if saved.elapsed() >= Duration::from_secs(arguments.checkpoint_every) {
+            save(&mut trainer)?;
+            saved = Instant::now();
+        }
+    }
+    bar.finish_and_clear();
+    write_whole(out, &trainer.network().to_bytes())
+        .with_context(|| format!("cannot write {}", out.display()))?;
+    fs::remove_file(&checkpoint)
+        .with_context(|| format!("cannot remove {}", checkpoint.display()))?;
+    Ok(ExitCode::SUCCESS)
+}
+
+impl Arguments {
+    fn trainer(&self) -> anyhow::Result<Trainer> {
+        ensure!(
+            (1e-6..=1e9).contains(&self.moves),
+            usage("--moves takes a positive number of millions, at most 1000000000")
+        );
+        let mut recipe = Recipe::default();
+        for (name, value) in &self.settings {
+            recipe
+                .set(name, value)
+                .map_err(|cause| usage(format_args!("--set: {cause}")))?;
+        }
+        let start = self
+            .from
+            .as_deref()
+            .map(|path| {
+                read_network(path).with_context(|| format!("cannot start from {}", path.display()))
+            })
+            .transpose()?;
+        let shape = match (&start, &self.shape) {
+            (Some((network, _)), _) => network.shape().clone(),
+            (None, Some(shape)) => shape.clone(),
+            (None, None) => SHAPE.parse()?,
+        };
+        let plan = Plan {
+            shape: shape.to_string(),
+            moves: (self.moves * 1e6).ceil() as u64,
+            seed: self.making.seed,
+            start: start.as_ref().map(|&(_, checksum)| checksum),
+            recipe,
+        };
+        Trainer::new(plan, shape, start.as_ref().map(|(network, _)| network))
+            .context("cannot hold a network of this shape")
+    }
+}
+
+fn read_network(path: &Path) -> anyhow::Result<(Network, u32)> {
+    let bytes = read_weights_file(path)?;
+    Ok((Network::from_bytes(&bytes)?, crc32fast::hash(&bytes)))
+}
+
+fn print_trial(stdout: &mut impl Write, trial: &Trial) -> io::Result<()> {
+    write!(stdout, "{:12}{:12.0}", trial.moves, trial.mean_score)?;
+    for share in trial.reached {
+        write!(stdout, "{:7.1}%", share * 100.0)?;
+    }
+    writeln!(stdout, "{:13.1}%", trial.last_stretch * 100.0)
 }

@@ -17,8 +17,8 @@ use crate::{
     search::Judge,
 };
 
-/// More than the largest network that a shape can describe.
-const LARGEST_FILE: u64 = 1 << 30;
+/// More than the checkpoint of the largest network that a shape can describe.
+const LARGEST_FILE: u64 = 4 << 30;
 
 /// Each stage's lowest largest tile, from zero upward, and its evaluator.
 #[derive(Clone)]
@@ -56,7 +56,7 @@ impl Judges {
 
     /// Reads weights for a classic evaluator, or else for the network, or says why not.
     pub fn read(path: &Path, classic: Option<Classic>) -> Result<Self, String> {
-        let bytes = read_file(path).map_err(|error| error.to_string())?;
+        let bytes = read_weights_file(path).map_err(|error| error.to_string())?;
         let mut text = String::new();
         let start = &bytes[..bytes.len().min(1 << 20)];
         encoding_rs_io::DecodeReaderBytesBuilder::new()
@@ -96,11 +96,11 @@ impl Judges {
     }
 }
 
-fn read_file(path: &Path) -> io::Result<Vec<u8>> {
+pub fn read_weights_file(path: &Path) -> io::Result<Vec<u8>> {
     // Opening a pipe or reading a device could wait for ever.
     let metadata = path.metadata()?;
     if !metadata.is_file() || metadata.len() > LARGEST_FILE {
-        return Err(io::Error::other("it is not a plain file of at most 1 GiB"));
+        return Err(io::Error::other("it is not a plain file of at most 4 GiB"));
     }
     let mut bytes = Vec::new();
     File::open(path)?

@@ -14,7 +14,7 @@ use std::{
 use arrayvec::ArrayVec;
 
 pub use analysis::{Analysis, Line};
-pub(crate) use judges::Judges;
+pub(crate) use judges::{Judges, read_weights_file};
 pub use options::OptionError;
 pub(crate) use options::option_lines;
 pub(crate) use watch::Watcher;
@@ -147,6 +147,7 @@ impl Engine {
         self.new_game();
     }
 
+    #[cfg(test)]
     pub(crate) fn set_path(&mut self, path: Path) {
         self.path = path;
     }

@@ -30,6 +30,10 @@ struct Replies {
 
 /// Working space for each depth, so that a node need not clear its own.
 #[derive(Default)]
+#[expect(
+    clippy::vec_box,
+    reason = "a node takes its space out and puts it back, which must not copy it"
+)]
 pub struct Stack(Vec<Box<Replies>>);
 
 impl<K: Infer, E: Evaluator> Searcher<'_, K, E> {

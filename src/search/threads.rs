@@ -36,6 +36,10 @@ impl Drop for Claim<'_> {
     }
 }
 
+#[expect(
+    clippy::large_enum_variant,
+    reason = "there is only one, and a box would allocate in every search"
+)]
 enum Order {
     Sleep,
     Search(Job),

@@ -20,19 +20,21 @@ pub struct Sample {
 
 /// Samples for each step of the head.
 const BATCH: usize = 128;
+/// About how many of the latest samples a row's visits are counted over.
+const VISIT_WINDOW: f32 = 4e6;
 
 pub struct Learner {
-    pub shape: Shape,
+    shape: Shape,
     indexer: Indexer,
     pub rows: Pages<f32>,
     /// How often each row was selected lately. Common rows take smaller steps.
-    pub visits: Vec<f32>,
+    visits: Vec<f32>,
     /// Rows that changed since the last export.
     changed: Vec<bool>,
     /// Hidden weights, hidden biases, output weights, output bias.
     pub head: Vec<f32>,
     /// Adam's running means of the head's gradient and of its square.
-    pub moments: Vec<[f32; 2]>,
+    moments: Vec<[f32; 2]>,
     gradient: Vec<f32>,
 }
 
@@ -44,7 +46,9 @@ impl Learner {
             *weight = random.random_range(-0.02..0.02) + 0.005;
         }
         let spread = (6.0 / width as f32).sqrt();
-        let mut head: Vec<f32> = (0..hidden * width).map(|_| random.random_range(-spread..spread)).collect();
+        let mut head: Vec<f32> = (0..hidden * width)
+            .map(|_| random.random_range(-spread..spread))
+            .collect();
         head.extend(vec![0.1; hidden]);
         head.extend((0..hidden).map(|unit| if unit % 2 == 0 { 0.3 } else { -0.3 }));
         head.push(-3.0);
@@ -60,12 +64,27 @@ impl Learner {
         })
     }
 
+    /// All that a checkpoint must hold.
+    pub fn state(&mut self) -> [&mut [f32]; 4] {
+        [
+            &mut self.rows,
+            &mut self.visits,
+            &mut self.head,
+            self.moments.as_flattened_mut(),
+        ]
+    }
+
     /// Brings `network`, which took every earlier export, up to date.
     pub fn export<K: Infer>(&mut self, kernel: K, network: &mut Network) {
         kernel.run(
             #[inline(always)]
             || {
-                for (row, (weights, changed)) in self.rows.chunks(self.shape.width).zip(&mut self.changed).enumerate() {
+                for (row, (weights, changed)) in self
+                    .rows
+                    .chunks(self.shape.width)
+                    .zip(&mut self.changed)
+                    .enumerate()
+                {
                     if std::mem::take(changed) {
                         network.set_row(row, weights);
                     }
@@ -75,40 +94,42 @@ impl Learner {
         network.set_head(&head_of(&self.head, &self.shape));
     }
 
-    /// Learns from each sample once, with steps scaled by `pace`. Returns the mean squared error.
-    pub fn learn<K: Infer>(&mut self, kernel: K, samples: &[Sample], recipe: &Recipe, pace: f32) -> f64 {
-        let keep = 1.0 - (samples.len() as f32 / recipe.visit_window).min(1.0);
+    /// Learns from each sample once, with steps scaled by `pace`.
+    pub fn learn<K: Infer>(&mut self, kernel: K, samples: &[Sample], recipe: &Recipe, pace: f32) {
+        let keep = 1.0 - (samples.len() as f32 / VISIT_WINDOW).min(1.0);
         for visits in &mut self.visits {
             *visits = *visits * keep + 1e-6;
         }
-        let mut squares = 0.0;
         for batch in samples.chunks(BATCH) {
-            squares += f64::from(kernel.run(
+            kernel.run(
                 #[inline(always)]
                 || {
-                    let squares = match self.shape.width {
+                    match self.shape.width {
                         32 => self.learn_batch::<K, 32>(kernel, batch, recipe, pace),
                         64 => self.learn_batch::<K, 64>(kernel, batch, recipe, pace),
                         _ => self.learn_batch::<K, 128>(kernel, batch, recipe, pace),
                     };
                     self.step_head(recipe.head_rate * pace);
-                    squares
                 },
-            ));
+            );
         }
-        squares / samples.len().max(1) as f64
     }
 
     /// Steps the rows after each sample, and gathers the gradient of the head.
     #[inline(always)]
-    fn learn_batch<K: Infer, const W: usize>(&mut self, kernel: K, batch: &[Sample], recipe: &Recipe, pace: f32) -> f32 {
+    fn learn_batch<K: Infer, const W: usize>(
+        &mut self,
+        kernel: K,
+        batch: &[Sample],
+        recipe: &Recipe,
+        pace: f32,
+    ) {
         let hidden = self.shape.hidden;
         let head = head_of(&self.head, &self.shape);
         let weights = head.weights.as_chunks::<W>().0;
         let (weight_steps, rest) = self.gradient.split_at_mut(hidden * W);
         let weight_steps = weight_steps.as_chunks_mut::<W>().0;
         let rows = self.rows.as_chunks_mut::<W>().0;
-        let mut squares = 0.0;
         let mut next = Selection::NONE;
         let mut activations = [0.0_f32; 64];
         kernel.select_rows(&self.indexer, batch[0].board, &mut next);
@@ -144,10 +165,8 @@ impl Learner {
             }
 
             let risk = sigmoid(logit);
-            let spread = risk * (1.0 - risk) + recipe.risk_floor;
-            let scale = if recipe.relative > 0.7 { 1.0 / spread } else { (0.03 * spread).sqrt().recip() };
-            let error = ((sample.target - risk) * scale).clamp(-recipe.error_cap, recipe.error_cap);
-            squares += error * error;
+            let error = (sample.target - risk) / (risk * (1.0 - risk) + recipe.risk_floor);
+            let error = error.clamp(-recipe.error_cap, recipe.error_cap);
 
             let mut back = [0.0; W];
             rest[2 * hidden] += error;
@@ -167,22 +186,31 @@ impl Learner {
                 let row = row as usize;
                 self.visits[row] += 1.0;
                 self.changed[row] = true;
-                let rate = recipe.row_rate * pace / (1.0 + self.visits[row] * recipe.damping).sqrt();
+                let rate =
+                    recipe.row_rate * pace / (1.0 + self.visits[row] * recipe.damping).sqrt();
                 let row = &mut rows[row];
                 for lane in 0..W {
                     let moved = row[lane] + back[lane] * rate;
                     let moved = if moved < ROW_LIMIT { moved } else { ROW_LIMIT };
-                    row[lane] = if moved > -ROW_LIMIT { moved } else { -ROW_LIMIT };
+                    row[lane] = if moved > -ROW_LIMIT {
+                        moved
+                    } else {
+                        -ROW_LIMIT
+                    };
                 }
             }
         }
-        squares
     }
 
     /// One step of Adam.
     #[inline(always)]
     fn step_head(&mut self, rate: f32) {
-        for ((weight, [mean, square]), gradient) in self.head.iter_mut().zip(&mut self.moments).zip(&mut self.gradient) {
+        for ((weight, [mean, square]), gradient) in self
+            .head
+            .iter_mut()
+            .zip(&mut self.moments)
+            .zip(&mut self.gradient)
+        {
             // The small constants keep the means of a dead unit from becoming denormal, which is slow.
             let gradient = std::mem::take(gradient) + 1e-12;
             *mean += (gradient - *mean) * 0.1;
@@ -196,7 +224,12 @@ fn head_of<'a>(parameters: &'a [f32], shape: &Shape) -> Head<'a> {
     let (weights, rest) = parameters.split_at(shape.hidden * shape.width);
     let (biases, rest) = rest.split_at(shape.hidden);
     let (outputs, rest) = rest.split_at(shape.hidden);
-    Head { weights, biases, outputs, output_bias: rest[0] }
+    Head {
+        weights,
+        biases,
+        outputs,
+        output_bias: rest[0],
+    }
 }
 
 #[inline(always)]

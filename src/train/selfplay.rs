@@ -43,7 +43,14 @@ pub struct Desk {
 impl Player {
     pub fn new(seed: u64, recipe: &Recipe) -> Self {
         let random = Xoshiro256PlusPlus::seed_from_u64(seed);
-        let mut player = Self { random, board: Board::EMPTY, history: Vec::new(), moves: 0, moves_left: 0, take_backs: 0 };
+        let mut player = Self {
+            random,
+            board: Board::EMPTY,
+            history: Vec::new(),
+            moves: 0,
+            moves_left: 0,
+            take_backs: 0,
+        };
         player.start(recipe);
         player
     }
@@ -54,12 +61,17 @@ impl Player {
         self.take_backs = 0;
     }
 
-    /// After a loss, takes back 16 to 2,048 moves, to practise where it is hard.
+    /// After a loss, takes back some moves, to practise where it is hard.
     fn recover(&mut self, recipe: &Recipe) {
-        let back = 2_f32.powf(self.random.random_range(4.0..recipe.back_max)) as usize / REMEMBER_EVERY as usize;
-        self.history.truncate(self.history.len().saturating_sub(back));
+        let back = 2_f32.powf(
+            self.random
+                .random_range(4.0..recipe.longest_take_back.log2()),
+        ) as usize
+            / REMEMBER_EVERY as usize;
+        self.history
+            .truncate(self.history.len().saturating_sub(back));
         match self.history.pop() {
-            Some(board) if self.take_backs < recipe.take_backs => {
+            Some(board) if self.take_backs < recipe.take_backs as u32 => {
                 self.board = board;
                 self.take_backs += 1;
             }
@@ -68,7 +80,15 @@ impl Player {
     }
 
     /// Plays `moves` moves and adds a sample for each.
-    pub fn play<K: Infer>(&mut self, kernel: K, network: &Network, recipe: &Recipe, moves: usize, desk: &mut Desk, samples: &mut Vec<Sample>) {
+    pub fn play<K: Infer>(
+        &mut self,
+        kernel: K,
+        network: &Network,
+        recipe: &Recipe,
+        moves: usize,
+        desk: &mut Desk,
+        samples: &mut Vec<Sample>,
+    ) {
         kernel.run(
             #[inline(always)]
             || {
@@ -83,7 +103,11 @@ impl Player {
                     self.moves_left -= 1;
                     if risk.is_none() || self.moves_left == 0 {
                         finish(&mut desk.steps, network, recipe, samples);
-                        if risk.take().is_none() && self.moves_left > 0 { self.recover(recipe) } else { self.start(recipe) }
+                        if risk.take().is_none() && self.moves_left > 0 {
+                            self.recover(recipe)
+                        } else {
+                            self.start(recipe)
+                        }
                     }
                 }
                 finish(&mut desk.steps, network, recipe, samples);
@@ -93,13 +117,20 @@ impl Player {
 
     /// Plays a placement and the best reply. Returns the new board's risk, or `None` on a loss.
     #[inline(always)]
-    fn step<K: Infer>(&mut self, kernel: K, network: &Network, recipe: &Recipe, risk: f32, desk: &mut Desk) -> Option<f32> {
+    fn step<K: Infer>(
+        &mut self,
+        kernel: K,
+        network: &Network,
+        recipe: &Recipe,
+        risk: f32,
+        desk: &mut Desk,
+    ) -> Option<f32> {
         let board = self.board;
         let mut empty = kernel.empty_mask(board);
         let count = empty.count_ones();
         // Averaging over every placement removes the luck from a target. That is worth its cost
         // on crowded boards, where it is cheap and one bad placement decides much.
-        let all = count <= recipe.average_up_to;
+        let all = count <= recipe.average_up_to as u32;
         let mut placed = arrayvec::ArrayVec::<(Board, f32), 32>::new();
         if all {
             while empty != 0 {
@@ -113,7 +144,10 @@ impl Player {
                 empty &= empty - 1;
             }
             let exponent = 1 + u8::from(self.random.random_ratio(1, 10));
-            placed.push((board.with_tile(empty.trailing_zeros() as usize, exponent), 1.0));
+            placed.push((
+                board.with_tile(empty.trailing_zeros() as usize, exponent),
+                1.0,
+            ));
         }
 
         let mut replies = arrayvec::ArrayVec::<Board, 128>::new();
@@ -133,13 +167,22 @@ impl Player {
             }
         }
         let mut risks = [1.0; 256];
-        network.risks(kernel, &mut desk.scratch, &replies, &mut risks[..replies.len()]);
+        network.risks(
+            kernel,
+            &mut desk.scratch,
+            &replies,
+            &mut risks[..replies.len()],
+        );
 
         let mut best = [u8::MAX; 32];
         let mut next = 0.0;
         for ((&(_, chance), slots), best) in placed.iter().zip(slots).zip(&mut best) {
             for slot in slots {
-                *best = if risks[usize::from(slot)] < risks[usize::from(*best)] { slot } else { *best };
+                *best = if risks[usize::from(slot)] < risks[usize::from(*best)] {
+                    slot
+                } else {
+                    *best
+                };
             }
             next += chance * risks[usize::from(*best)];
         }
@@ -154,7 +197,12 @@ impl Player {
                 break;
             }
         }
-        desk.steps.push(Step { board, risk, next, weight });
+        desk.steps.push(Step {
+            board,
+            risk,
+            next,
+            weight,
+        });
 
         if self.moves.is_multiple_of(REMEMBER_EVERY) {
             self.history.push(board);
@@ -169,10 +217,17 @@ impl Player {
 fn finish(steps: &mut Vec<Step>, network: &Network, recipe: &Recipe, samples: &mut Vec<Sample>) {
     let mut later_error = 0.0;
     for step in steps.drain(..).rev() {
-        let cost = if recipe.disorder_cost > 0.0 && !starts::in_order(step.board) { recipe.disorder_cost } else { 0.0 };
+        let cost = if recipe.disorder_cost > 0.0 && !starts::in_order(step.board) {
+            recipe.disorder_cost
+        } else {
+            0.0
+        };
         let next = step.next + recipe.lambda * step.weight * later_error;
         let target = cost + (1.0 - cost) * network.discount() * next;
         later_error = target - step.risk;
-        samples.push(Sample { board: step.board, target });
+        samples.push(Sample {
+            board: step.board,
+            target,
+        });
     }
 }

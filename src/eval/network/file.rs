@@ -41,11 +41,7 @@ impl Network {
         body.extend(shape.bytes());
         body.extend(self.horizon.to_le_bytes());
         body.extend(self.output_bias.to_le_bytes());
-        for (block, lane) in self
-            .blocks
-            .iter()
-            .flat_map(|block| (0..16).map(move |lane| (block, lane)))
-        {
+        for (block, lane) in self.units() {
             body.extend(block.biases[lane].to_le_bytes());
             body.extend(block.outputs[lane][0].to_le_bytes());
             body.extend(

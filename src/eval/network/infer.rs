@@ -161,11 +161,13 @@ impl<S: Simd> Infer for S {
 /// The result stays strictly between 0 and 1: a live board is always better than a lost one.
 #[inline(always)]
 pub fn sigmoid(logit: f32) -> f32 {
+    // Adding this leaves the nearest integer in the lowest bits, in a way that vectorises.
+    const ROUNDER: f32 = (3 << 22) as f32;
     let power = (logit * -std::f32::consts::LOG2_E).clamp(-12.0, 30.0) + 127.0;
-    let whole = power as i32;
-    let fraction = power - whole as f32;
+    let whole = power - 0.5 + ROUNDER;
+    let fraction = power - (whole - ROUNDER);
     let mantissa = 1.0 + fraction * (0.695_56 + fraction * (0.226_17 + fraction * 0.078_27));
-    1.0 / (1.0 + f32::from_bits((whole as u32) << 23) * mantissa)
+    1.0 / (1.0 + f32::from_bits(whole.to_bits() << 23) * mantissa)
 }
 
 /// Boards go through each step together, so that one's loads overlap another's arithmetic.
@@ -182,6 +184,8 @@ impl Default for Scratch {
 
 impl Network {
     /// The risk of losing from each of `boards`, on which the placer is to move.
+    ///
+    /// Entries of `risks` past the last board may be overwritten.
     #[inline(always)]
     pub fn risks<K: Infer>(
         &self,
@@ -210,9 +214,13 @@ impl Network {
             || {
                 let rows = self.rows.as_chunks::<16>().0.as_chunks::<N>().0;
                 let mut inputs = [[[0; 16]; N]; BATCH];
+                let mut logits = [0; BATCH];
                 for (boards, risks) in boards.chunks(BATCH).zip(risks.chunks_mut(BATCH)) {
                     for (&board, selection) in boards.iter().zip(&mut scratch.0) {
                         kernel.select_rows(&self.indexer, board, selection);
+                        for &row in self.indexer.pattern_rows(selection) {
+                            kernel.prefetch(rows.as_ptr().wrapping_add(row as usize));
+                        }
                     }
                     for (selection, inputs) in scratch.0[..boards.len()].iter().zip(&mut inputs) {
                         *inputs = kernel.inputs(
@@ -221,12 +229,20 @@ impl Network {
                             self.indexer.pattern_rows(selection),
                         );
                     }
-                    for (inputs, risk) in inputs[..boards.len()].iter().zip(risks) {
+                    for (inputs, sum) in inputs[..boards.len()].iter().zip(&mut logits) {
                         let mut logit = self.output_bias;
                         for block in &self.blocks {
                             logit = logit.wrapping_add(kernel.block(block, inputs));
                         }
+                        *sum = logit;
+                    }
+                    let mut all = [0.0; BATCH];
+                    for (risk, logit) in all.iter_mut().zip(logits) {
                         *risk = sigmoid(logit as f32 / (ACTIVATION_UNIT * OUTPUT_UNIT));
+                    }
+                    match risks.first_chunk_mut() {
+                        Some(whole) => *whole = all,
+                        None => risks[..boards.len()].copy_from_slice(&all[..boards.len()]),
                     }
                 }
             },

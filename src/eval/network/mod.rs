@@ -56,6 +56,10 @@ impl Network {
         })
     }
 
+    pub fn shape(&self) -> &Shape {
+        &self.shape
+    }
+
     pub fn discount(&self) -> f32 {
         1.0 - 1.0 / self.horizon
     }
@@ -72,6 +76,39 @@ impl Network {
         for (stored, weight) in self.rows[row * weights.len()..].iter_mut().zip(weights) {
             *stored = (weight * ROW_UNIT + ROUNDER).to_bits() as i8;
         }
+    }
+
+    /// Writes the weights as floats: the rows, and the parts of a [`Head`] one after another.
+    pub fn to_floats(&self, rows: &mut [f32], head: &mut Vec<f32>) {
+        for (float, &weight) in rows.iter_mut().zip(&*self.rows) {
+            *float = f32::from(weight) / ROW_UNIT;
+        }
+        head.clear();
+        for (block, lane) in self.units() {
+            head.extend(
+                block
+                    .weights
+                    .iter()
+                    .flat_map(|pairs| pairs.0[lane])
+                    .map(|weight| f32::from(weight) / HIDDEN_UNIT),
+            );
+        }
+        head.extend(
+            self.units()
+                .map(|(block, lane)| block.biases[lane] as f32 / (ROW_UNIT * HIDDEN_UNIT)),
+        );
+        head.extend(
+            self.units()
+                .map(|(block, lane)| f32::from(block.outputs[lane][0]) / OUTPUT_UNIT),
+        );
+        head.push(self.output_bias as f32 / (ACTIVATION_UNIT * OUTPUT_UNIT));
+    }
+
+    /// Each hidden unit's block, and its lane there.
+    fn units(&self) -> impl Iterator<Item = (&Block, usize)> {
+        self.blocks
+            .iter()
+            .flat_map(|block| (0..16).map(move |lane| (block, lane)))
     }
 
     pub fn set_head(&mut self, head: &Head) {

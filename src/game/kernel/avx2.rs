@@ -48,9 +48,9 @@ impl Simd for Avx2 {
     }
 
     #[inline(always)]
-    fn touch<T>(self, data: &T) {
-        // SAFETY: a prefetch is only a hint, and the pointer comes from a reference.
-        unsafe { _mm_prefetch::<_MM_HINT_T0>(std::ptr::from_ref(data).cast()) }
+    fn touch<T>(self, data: *const T) {
+        // SAFETY: a prefetch is only a hint, and faults on no address.
+        unsafe { _mm_prefetch::<_MM_HINT_T0>(data.cast()) }
     }
 
     instructions! {
@@ -60,7 +60,6 @@ impl Simd for Avx2 {
         shuffle(table: V, indices: V) -> V = _mm256_shuffle_epi8(table, indices);
         zero_mask(bytes: &[u8; 16]) -> u16 =
             _mm_movemask_epi8(_mm_cmpeq_epi8(bytemuck::cast(*bytes), _mm_setzero_si128())) as u16;
-        and(a: V, b: V) -> V = _mm256_and_si256(a, b);
         or(a: V, b: V) -> V = _mm256_or_si256(a, b);
         without(a: V, b: V) -> V = _mm256_andnot_si256(b, a);
         select(mask: V, a: V, b: V) -> V = _mm256_blendv_epi8(b, a, mask);

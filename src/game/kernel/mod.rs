@@ -29,7 +29,7 @@ pub trait Kernel: Copy + Send + Sync + 'static {
 
     /// Starts to load `data` into the cache.
     #[inline(always)]
-    fn prefetch<T>(self, _data: &T) {}
+    fn prefetch<T>(self, _data: *const T) {}
 }
 
 /// Plain Rust: the reference for the vector paths.

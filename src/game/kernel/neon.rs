@@ -47,7 +47,7 @@ impl Simd for Neon {
 
     /// Stable Rust has no prefetch for ARM.
     #[inline(always)]
-    fn touch<T>(self, _data: &T) {}
+    fn touch<T>(self, _data: *const T) {}
 
     #[inline(always)]
     fn both_halves(self, bytes: &[u8; 16]) -> V {
@@ -78,7 +78,6 @@ impl Simd for Neon {
 
     by_halves! {
         shuffle(table, indices): uint8x16_t = vqtbl1q_u8(table, indices);
-        and(a, b): uint8x16_t = vandq_u8(a, b);
         or(a, b): uint8x16_t = vorrq_u8(a, b);
         without(a, b): uint8x16_t = vbicq_u8(a, b);
         select(mask, a, b): uint8x16_t = vbslq_u8(mask, a, b);

@@ -10,7 +10,7 @@ pub trait Simd: Copy + Send + Sync + 'static {
     type Vector: bytemuck::Pod;
 
     fn enter<R>(self, body: impl FnOnce() -> R) -> R;
-    fn touch<T>(self, data: &T);
+    fn touch<T>(self, data: *const T);
 
     /// The same 16 bytes in both halves.
     fn both_halves(self, bytes: &[u8; 16]) -> Self::Vector;
@@ -22,7 +22,6 @@ pub trait Simd: Copy + Send + Sync + 'static {
     /// One bit for each zero byte.
     fn zero_mask(self, bytes: &[u8; 16]) -> u16;
 
-    fn and(self, a: Self::Vector, b: Self::Vector) -> Self::Vector;
     fn or(self, a: Self::Vector, b: Self::Vector) -> Self::Vector;
     /// `a` without the bits of `b`.
     fn without(self, a: Self::Vector, b: Self::Vector) -> Self::Vector;
@@ -130,7 +129,7 @@ impl<S: Simd> Kernel for S {
     }
 
     #[inline(always)]
-    fn prefetch<T>(self, data: &T) {
+    fn prefetch<T>(self, data: *const T) {
         self.touch(data);
     }
 }
