@@ -20,17 +20,19 @@ const DARK: [u8; 6] = [0, 6, 14, 15, 16, 17];
 pub struct Screen {
     /// Whether frames can replace each other.
     pub is_live: bool,
-    /// Whether tiles are three lines high, which only colour makes readable.
-    is_tall: bool,
+    /// With colour, tiles are three lines high.
+    has_colour: bool,
     lines_drawn: usize,
 }
 
 impl Screen {
     pub fn new() -> Self {
         let stdout = io::stdout();
+        // Opening the stream makes a Windows console obey escape codes.
+        drop(output::stdout());
         Self {
             is_live: stdout.is_terminal() && env::var_os("TERM").is_none_or(|term| term != "dumb"),
-            is_tall: anstream::AutoStream::choice(&stdout) != anstream::ColorChoice::Never,
+            has_colour: anstream::AutoStream::choice(&stdout) != anstream::ColorChoice::Never,
             lines_drawn: 0,
         }
     }
@@ -39,9 +41,12 @@ impl Screen {
     pub fn draw(&mut self, board: Board, caption: &str) -> io::Result<()> {
         let mut frame = String::new();
         for row in board.exponents().as_chunks::<4>().0 {
-            let line =
-                |with_digits| row.map(|exponent| tile(exponent, with_digits)).concat() + "\n";
-            let padding = if self.is_tall {
+            let line = |with_digits| {
+                row.map(|exponent| tile(exponent, with_digits, self.has_colour))
+                    .concat()
+                    + "\n"
+            };
+            let padding = if self.has_colour {
                 line(false)
             } else {
                 String::new()
@@ -49,27 +54,21 @@ impl Screen {
             frame.extend([&padding, &line(true), &padding].map(String::as_str));
         }
         frame.extend([caption, "\n"]);
-        let height = frame.lines().count();
         if self.is_live {
-            // Going up, wrapping and erasing are no colours, so they bypass the stream that drops
-            // those. A wrapped line would spoil the count of lines to go up.
+            // Moving the cursor is no colour, so the frame bypasses the stream that drops those.
+            // Wrapping is off while it is drawn, or the count of lines to go up would be wrong.
             let up = "\x1b[A".repeat(self.lines_drawn);
-            let mut raw = io::stdout();
-            write!(raw, "{up}\r\x1b[?7l")?;
-            for line in frame.lines() {
-                output::stdout().write_all(line.as_bytes())?;
-                raw.write_all(b"\x1b[K\n")?;
-            }
-            raw.write_all(b"\x1b[J\x1b[?7h")?;
+            self.lines_drawn = frame.lines().count();
+            let frame = frame.replace('\n', "\x1b[K\n");
+            io::stdout().write_all(format!("{up}\r\x1b[?7l{frame}\x1b[J\x1b[?7h").as_bytes())?;
         } else {
             output::stdout().write_all(frame.as_bytes())?;
         }
-        self.lines_drawn = height;
         output::stdout().flush()
     }
 }
 
-fn tile(exponent: u8, with_digits: bool) -> String {
+fn tile(exponent: u8, with_digits: bool, has_colour: bool) -> String {
     let digits = if DARK.contains(&exponent) { 231 } else { 16 };
     let style = Style::new()
         .bold()
@@ -77,6 +76,7 @@ fn tile(exponent: u8, with_digits: bool) -> String {
         .bg_color(Some(
             Ansi256Color(BACKGROUNDS[usize::from(exponent)]).into(),
         ));
+    let style = if has_colour { style } else { Style::new() };
     let text = match exponent {
         _ if !with_digits => String::new(),
         0 => ".".to_owned(),

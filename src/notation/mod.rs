@@ -1,7 +1,7 @@
 //! Text to boards and back: the one reader behind `setboard` and every subcommand.
 //!
 //! Bytes become lines (`lines`), a line is reduced to plain punctuation (`clean`) and split into
-//! cells (`plain`, `nested`), and cells become a board (`cells`). `stream` joins boards that
+//! cells (`plain`, or `tree` and `nested`), and cells become a board (`cells`). `stream` joins boards that
 //! span lines.
 
 mod boards;
@@ -16,10 +16,11 @@ mod plain;
 mod stream;
 #[cfg(test)]
 mod tests;
+mod tree;
 
 pub use boards::Boards;
 pub use error::{BoardError, excerpt};
-pub use lines::{LineBuffer, Lines, MAX_LINE, TextLine};
+pub use lines::{LineBuffer, Lines, MAX_LINE};
 pub use percent::Percent;
 pub use stream::{BoardStream, Found};
 

@@ -5,7 +5,7 @@ use super::{
     cells::{self, Row, is_cell},
     excerpt,
     nested::{self, Candidate},
-    plain,
+    plain, tree,
 };
 use crate::game::Board;
 
@@ -75,7 +75,7 @@ fn read_as(line: &str, notation: Notation) -> Piece {
         return Piece::refused(BoardError::Packed(excerpt(word)));
     }
     if line.contains(['[', '(', '{']) {
-        if nested::opens_board(line) {
+        if tree::opens_board(line) {
             return Piece::Open;
         }
         if let Some(piece) = read_nested(line, notation) {

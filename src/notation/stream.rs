@@ -6,8 +6,9 @@ use super::{
     BoardError, MAX_LINE, Notation,
     cells::{self, Row},
     clean::clean,
-    excerpt, nested,
+    excerpt,
     piece::{self, Piece},
+    tree,
 };
 use crate::game::Board;
 
@@ -212,7 +213,7 @@ impl BoardStream {
             _ if start.is_empty() => true,
             _ if is_value || is_member => false,
             Piece::Whole(boards) => {
-                boards.iter().all(Result::is_ok) && nested::depth_after(open.depth, line) > 0
+                boards.iter().all(Result::is_ok) && tree::depth_after(open.depth, line) > 0
             }
             Piece::Open => !is_bare && (start.contains("[[") || start.contains("((")),
             Piece::Title => {
@@ -238,7 +239,7 @@ impl BoardStream {
             return;
         };
         open.text.extend([line, " "]);
-        open.depth = nested::depth_after(open.depth, line);
+        open.depth = tree::depth_after(open.depth, line);
         open.has_digits |= line.contains(|c: char| c.is_ascii_digit());
         open.has_keys |=
             line.contains(':') && !open.text.trim_start().starts_with(char::is_alphanumeric);

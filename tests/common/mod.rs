@@ -12,7 +12,7 @@ pub const BINARY: &str = env!("CARGO_BIN_EXE_tilefish");
 /// Long enough for anything on a loaded machine, so that only a hang reaches it.
 pub const PATIENCE: Duration = Duration::from_secs(120);
 
-/// Up, down and right are legal, and so is left.
+/// All four slides are legal.
 pub const BOARD: &str = "2 0 0 0/0 4 0 0/0 16 8 0/1024 256 32 2";
 pub const ONLY_DOWN: &str = "2 4 8 16/0 0 0 0/0 0 0 0/0 0 0 0";
 pub const ONLY_UP: &str = "0 0 0 0/0 0 0 0/0 0 0 0/2 4 8 16";
