@@ -17,7 +17,8 @@ use sha2::{Digest, Sha256};
 
 use super::{
     EngineSpec, Patience,
-    player::{Fence, Player, Stop},
+    fault::Stop,
+    player::{Fence, Player},
     process::Process,
 };
 use crate::record::Conditions;
@@ -85,6 +86,8 @@ impl Entrant {
             Err(Stop::Fault(fault)) => return Err(anyhow!(player.dismiss(fault).cause)),
             Err(Stop::Interrupted) => return Err(anyhow!("interrupted")),
         };
+        let fence = player.fence;
+        Player::retire(vec![player]);
         let options = spec.settings.options.iter();
         Ok(Self {
             unlisted_options: options
@@ -104,7 +107,7 @@ impl Entrant {
                 files,
             },
             spec: spec.clone(),
-            fence: player.fence,
+            fence,
             code,
         })
     }

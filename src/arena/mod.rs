@@ -2,6 +2,7 @@
 
 pub mod check;
 mod entrant;
+mod fault;
 mod ledger;
 mod player;
 mod process;
@@ -12,8 +13,8 @@ mod spec;
 mod tournament;
 
 pub use entrant::{Entrant, try_out};
+pub use fault::Patience;
 pub use ledger::Ledger;
-pub use player::Patience;
 pub use process::{Watch, is_interrupted};
 pub use referee::Rules;
 pub use schedule::{Schedule, Shard};

@@ -1,19 +1,25 @@
-//! The referee's side of the protocol: what it says to an engine, and what counts as a fault.
+//! The referee's side of the protocol: what it says to an engine, and what it makes of the replies.
 
 use std::{
     fmt::Write,
+    thread,
     time::{Duration, Instant},
 };
 
-use super::process::{Process, Silence};
+use super::{
+    fault::{Fault, Stop},
+    process::{Process, Silence, is_interrupted},
+};
 use crate::{
     game::{Move, Position},
     protocol::{Command, Limits, Reply},
     record::{Ending, milliseconds},
 };
 
-/// How long a process that has closed its stdout gets to tell its exit status.
-const EXIT_WAIT: Duration = Duration::from_millis(250);
+/// How long a process gets to exit, once it has been told to or has closed its stdout.
+const EXIT_WAIT: Duration = Duration::from_millis(500);
+/// How long after an engine's end a signal to us still explains it.
+const SIGNAL_WAIT: Duration = Duration::from_millis(20);
 
 /// How long a new engine gets to answer `isready` before it is also sent a question.
 const ISREADY_WAIT: Duration = Duration::from_secs(1);
@@ -32,41 +38,6 @@ impl Fence {
             Self::IsReady => "isready",
             Self::FinishedGame => "setboard 2 4 2 4/4 2 4 2/2 4 2 4/4 2 4 2\ngo movetime 1",
         }
-    }
-}
-
-/// How long the referee waits.
-#[derive(Clone, Copy, Debug)]
-pub struct Patience {
-    /// For an engine to be ready, after a start or a `newgame`.
-    pub startup: Duration,
-    /// Beyond a time limit, before a late move forfeits.
-    pub margin: Duration,
-    /// For a move that has no time limit.
-    pub timeout: Duration,
-}
-
-#[derive(Clone, Debug)]
-pub struct Fault {
-    pub kind: Ending,
-    pub cause: String,
-}
-
-/// Why an exchange gave no result.
-#[derive(Clone, Debug)]
-pub enum Stop {
-    Fault(Fault),
-    Interrupted,
-}
-
-impl Stop {
-    pub fn fault(kind: Ending, cause: impl Into<String>) -> Self {
-        let cause = cause.into();
-        Self::Fault(Fault { kind, cause })
-    }
-
-    fn extra_answer() -> Self {
-        Self::fault(Ending::ExtraAnswer, "sent a bestmove that no go asked for")
     }
 }
 
@@ -259,10 +230,28 @@ impl Player {
             Silence::Interrupted => Stop::Interrupted,
             Silence::Deadline => Stop::fault(Ending::Timeout, late),
             Silence::Flood(cause) => Stop::fault(Ending::Flood, cause),
-            Silence::Closed => match self.process.exit(Instant::now() + EXIT_WAIT) {
-                Some(exit) => Stop::fault(Ending::Crash, exit.to_string()),
-                None => Stop::fault(Ending::Crash, "closed its stdin or stdout"),
-            },
+            Silence::Closed => {
+                let exit = self.process.exit(Instant::now() + EXIT_WAIT);
+                // A shutdown or a batch system signals the engines along with us, in any order.
+                thread::sleep(SIGNAL_WAIT);
+                match exit {
+                    _ if is_interrupted() => Stop::Interrupted,
+                    Some(exit) => Stop::fault(Ending::Crash, exit.to_string()),
+                    None => Stop::fault(Ending::Crash, "closed its stdin or stdout"),
+                }
+            }
+        }
+    }
+
+    /// Lets sound engines quit by themselves, to finish their own files, and then ends them.
+    pub fn retire(mut players: Vec<Self>) {
+        let deadline = Instant::now() + EXIT_WAIT;
+        for Self { process, .. } in &mut players {
+            let _ = process.send(b"quit\n", deadline);
+            process.close_input();
+        }
+        for Self { process, .. } in &mut players {
+            process.exit(deadline);
         }
     }
 

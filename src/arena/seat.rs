@@ -6,7 +6,8 @@ use anyhow::{Context, Result};
 
 use super::{
     Entrant, Patience,
-    player::{Fault, Player, Stop},
+    fault::{Fault, Stop},
+    player::Player,
 };
 use crate::{
     game::{Move, Position},
@@ -28,6 +29,10 @@ impl<'a> Bench<'a> {
     pub fn new(entrant: &'a Entrant) -> Self {
         let idle = Mutex::default();
         Self { entrant, idle }
+    }
+
+    pub fn into_players(self) -> Vec<Player> {
+        self.idle.into_inner().expect("no holder panics")
     }
 
     /// Readies a process for a new game. An error means that none could even be started.

@@ -12,7 +12,9 @@ use std::{
 
 use anyhow::{Context, Result};
 
-use super::{Entrant, Rules, Schedule, is_interrupted, ledger::Played, process, seat::Bench};
+use super::{
+    Entrant, Rules, Schedule, is_interrupted, ledger::Played, player::Player, process, seat::Bench,
+};
 use crate::record::GameRecord;
 
 pub struct Tournament<'a> {
@@ -57,7 +59,7 @@ impl Tournament<'_> {
                 }
             }
         };
-        thread::scope(|scope| {
+        let outcome = thread::scope(|scope| {
             let mut outcome = (0..self.jobs).try_for_each(|_| {
                 let sender = sender.clone();
                 let job = thread::Builder::new().spawn_scoped(scope, move || work(sender));
@@ -80,6 +82,8 @@ impl Tournament<'_> {
                 }
             }
             outcome
-        })
+        });
+        Player::retire(benches.into_iter().flat_map(Bench::into_players).collect());
+        outcome
     }
 }

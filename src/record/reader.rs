@@ -126,7 +126,11 @@ impl<'a> Reader<'a> {
         let header = header.filter(|header| header.r#type == "tilefish-results");
         match header.map(|header| check_version(header.version)) {
             Some(Err(newer)) => newer,
-            None if !self.has_setup => anyhow!("this is not a Tilefish results file"),
+            None if !self.has_setup
+                && memchr::memmem::find(line, b"\"tilefish-results\"").is_none() =>
+            {
+                anyhow!("this is not a Tilefish results file")
+            }
             _ => {
                 // The parser sees one line, so its own line number would mislead.
                 let cause = error.to_string();

@@ -2,7 +2,7 @@
 
 use tilefish::Game;
 
-use crate::workspace::{Workspace, assert_has, board, faulty, replay, starter, turns};
+use crate::workspace::{Workspace, assert_has, board, faulty, finish, replay, starter, turns};
 
 /// Its table carries over from move to move, which must not carry over from game to game.
 const SEARCHER: &str = "--engine ./tilefish name=blend depth=2 option.Evaluator=blend";
@@ -125,6 +125,7 @@ fn an_engine_sees_its_clock_its_options_and_no_seed() {
     assert_eq!(goes[0], "go time 60000 inc 0.25 depth 1");
     assert_ne!(goes[1], goes[0]);
     assert!(!heard.contains("987654"));
+    assert!(heard.ends_with("quit\n"));
 }
 
 #[test]
@@ -155,4 +156,14 @@ fn with_no_engine_tilefish_meets_itself_and_leaves_no_file() {
         assert_has(&ran.stdout, name);
     }
     assert_eq!((ran.stderr.as_str(), files()), ("", before));
+}
+
+#[test]
+fn a_large_roster_is_not_stopped_by_the_limit_on_open_files() {
+    let workspace = Workspace::new();
+    workspace.write("roster", "./tilefish option.Hash=1\n".repeat(12));
+    let line = "arena --roster roster --depth 1 --games 1 --target 8 --out r";
+    let ran = finish(workspace.start("ulimit -Sn 32", line));
+    assert_eq!(ran.status, Some(0), "{}", ran.stderr);
+    assert_eq!(workspace.games("r").len(), 12);
 }

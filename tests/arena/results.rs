@@ -107,6 +107,10 @@ fn foreign_damaged_and_newer_files_are_refused_untouched() {
     for (text, cause) in [
         ("my notes".to_owned(), "not a Tilefish results file"),
         ("{\"my\": \"notes\"".to_owned(), "not a Tilefish results"),
+        (
+            VERSION_1.replacen("10.0", "NaN", 1),
+            "line 1: the line is damaged",
+        ),
         (newer, "format version 2"),
         (
             VERSION_1.replacen("\"moves\":\"", "\"moves\":\"x", 1),

@@ -24,6 +24,8 @@ pub struct Watch {
 
 impl Watch {
     pub fn start() -> anyhow::Result<Self> {
+        #[cfg(unix)]
+        allow_many_pipes();
         // A run under `nohup` must go on when its terminal closes.
         let under_nohup = ignore_hangups();
         ctrlc::set_handler(interrupt).context("cannot listen for Ctrl-C")?;
@@ -35,6 +37,19 @@ impl Watch {
             _orphans: super::linux::Orphans::adopt(),
         })
     }
+}
+
+/// Each process takes four, so a class's roster can pass the usual limit on open files.
+#[cfg(unix)]
+fn allow_many_pipes() {
+    use rustix::process::{Resource, getrlimit, setrlimit};
+
+    /// The most that macOS grants.
+    const WANTED: u64 = 10_240;
+    let mut limit = getrlimit(Resource::Nofile);
+    let wanted = limit.maximum.map_or(WANTED, |most| most.min(WANTED));
+    limit.current = limit.current.map(|current| current.max(wanted));
+    let _ = setrlimit(Resource::Nofile, limit);
 }
 
 /// Returns whether they were ignored already.

@@ -101,10 +101,11 @@ pub fn run(arguments: Arguments) -> Result<ExitCode> {
     // Where locks bind readers too, the report could not open the file otherwise.
     drop(ledger);
 
-    summarize(path, &schedule, &tally)?;
+    let summary = summarize(path, &schedule, &tally);
     saver.map(Saver::write).transpose()?;
+    // A run cut short may have no common seed to rank on, which is no error.
     if !is_interrupted() {
-        return Ok(ExitCode::SUCCESS);
+        return summary.map(|()| ExitCode::SUCCESS);
     }
     let (played, planned) = (tally.played(), tally.planned());
     let advice = match arguments.out {

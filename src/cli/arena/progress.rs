@@ -61,7 +61,7 @@ impl Progress {
                 line += &format!(", mean {:>7.0}", mean.value);
             }
             if let Some((low, high)) = mean.interval() {
-                line += &format!(" ({low:.0} to {high:.0})");
+                line += &format!(" ({:.0} to {high:.0})", low.max(0.0));
             }
             if row.faults > 0 {
                 line += &format!(", faults: {}", row.faults);
