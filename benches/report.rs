@@ -1,7 +1,6 @@
 //! The time and memory that `tilefish report` takes for 10,000 games of about 25,000 moves.
 
 use std::{
-    cmp::Reverse,
     fs::File,
     io::{BufWriter, Write},
     path::Path,
@@ -11,68 +10,51 @@ use std::{
 
 use anyhow::{Result, ensure};
 use serde_json::json;
-use tilefish::{Board, Direction, Game, Placement};
+use tilefish::{Board, Engine, Game, Limits, Move};
 
 const ENGINES: usize = 40;
 const SEEDS: usize = 250;
 /// Each game is the start of one long game, cut to a length in this range.
 const MOVES: std::ops::Range<usize> = 24_000..26_000;
 
-/// A board of the long game, with the turn that led to it.
+/// A board of the long game, with the turn that led to it as a results file stores it.
 #[derive(Clone, Copy)]
 struct Step {
     board: Board,
-    score: u32,
+    score: u64,
     turn: [u8; 2],
-    /// Its place among the boards one turn earlier.
-    parent: usize,
 }
 
-/// Plays both sides together, keeping the best few boards of each turn. That makes a long legal
-/// game in a second, where an engine against random tiles would need minutes and some luck.
+/// Plays at depth 1, and takes moves back after each loss until the game is long enough.
 fn long_game(start: Board) -> Vec<Step> {
-    const SNAKE: [usize; 16] = [0, 1, 2, 3, 7, 6, 5, 4, 8, 9, 10, 11, 15, 14, 13, 12];
-    const KEPT: usize = 12;
-    let first = Step {
-        board: start,
-        score: 0,
-        turn: [0; 2],
-        parent: 0,
-    };
-    let mut layers = vec![vec![first]];
-    while layers.len() <= MOVES.end {
-        let mut next = Vec::new();
-        for (parent, step) in layers[layers.len() - 1].iter().enumerate() {
-            for (direction, letter) in Direction::ALL.into_iter().zip(*b"udlr") {
-                let Some((slid, points)) = step.board.slide(direction) else {
-                    continue;
-                };
-                next.extend(slid.empty_cells().filter_map(|cell| {
-                    Some(Step {
-                        board: slid.place(Placement {
-                            cell,
-                            is_four: false,
-                        })?,
-                        score: step.score + points,
-                        turn: [letter, b"0123456789abcdef"[cell.index()]],
-                        parent,
-                    })
-                }));
+    let mut engine = Engine::new();
+    let mut steps: Vec<Step> = Vec::new();
+    for attempt in 1..100_000_u64 {
+        let (board, score) = steps.last().map_or((start, 0), |s| (s.board, s.score));
+        let mut game = Game::from_board(attempt, board);
+        while let Some(Move::Slide(slide)) =
+            engine.search(game.board(), &Limits::depth(1)).best_move()
+        {
+            let placement = game.slide(slide).expect("the engine's slides are legal");
+            let letter = slide.to_string().as_bytes()[0];
+            let letter = if placement.is_four {
+                letter.to_ascii_uppercase()
+            } else {
+                letter
+            };
+            steps.push(Step {
+                board: game.board(),
+                score: score + game.score(),
+                turn: [letter, b"0123456789abcdef"[placement.cell.index()]],
+            });
+            if steps.len() == MOVES.end {
+                return steps;
             }
         }
-        next.sort_by_cached_key(|step| Reverse(SNAKE.map(|cell| step.board.exponents()[cell])));
-        next.dedup_by_key(|step| step.board);
-        assert!(!next.is_empty(), "the game ended at move {}", layers.len());
-        layers.push(next[..KEPT.min(next.len())].to_vec());
+        // Mostly a few moves, and now and then enough to undo an old mistake.
+        steps.truncate(steps.len().saturating_sub(64 << attempt.trailing_zeros()));
     }
-    let mut place = 0;
-    let mut steps = Vec::new();
-    for layer in layers[1..].iter().rev() {
-        steps.push(layer[place]);
-        place = layer[place].parent;
-    }
-    steps.reverse();
-    steps
+    panic!("the engine cannot play a game of {} moves", MOVES.end);
 }
 
 fn write_results(

@@ -116,7 +116,7 @@ fn figures_match_those_worked_out_with_scipy() {
         (&strong["name"], &strong["rank"]),
         (&json!("strong"), &json!(1))
     );
-    assert_estimate(&weak["mean"], [750.0, 533.41, 966.59]);
+    assert_estimate(&weak["mean"], [750.0, 505.96, 994.04]);
     assert_estimate(&weak["median"], [750.0, 400.0, 1100.0]);
     assert_estimate(&weak["rates"]["128"], [0.3, 0.06674, 0.65245]);
     assert_estimate(&strong["comparison"]["gain"], [320.0, 54.899, 585.1]);
@@ -246,7 +246,7 @@ fn names_stay_text_in_the_csv_and_on_the_terminal() {
         .map(|row| row.unwrap()[1].to_owned())
         .collect();
     assert_eq!(found[..3], ["'=1+1", "' @x", "'-2"]);
-    assert_eq!(found[3..], names[3..]);
+    assert_eq!(found[3..], ["a;=1,\"b\"\\n", "<script>", "\\u{1b}[2J"]);
     let [text, _] = folder.run(&[], 0);
     assert!(
         text.contains("\\u{1b}[2J") && !text.contains('\x1b'),

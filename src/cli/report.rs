@@ -2,13 +2,14 @@
 
 use std::{
     fs,
-    io::{self, Write},
+    io::Write,
     path::{Path, PathBuf},
     process::ExitCode,
 };
 
 use anyhow::{Context, Result, ensure};
 
+use super::output::{note, stdout};
 use crate::{
     record::Reader,
     report::{Report, text::printable},
@@ -49,16 +50,18 @@ pub fn run(arguments: Arguments) -> Result<ExitCode> {
         engines.extend(arguments.baseline.clone());
     }
     let report = Report::read_engines(&arguments.files, &engines, arguments.baseline.as_deref())?;
-    warn(report.warnings());
+    for warning in report.warnings() {
+        note(format_args!("warning: {}", printable(warning)));
+    }
     if let Some(page) = &arguments.html {
         write_page(page, &report.html()?)?;
     }
     if arguments.json {
-        print_json(&report)?;
+        writeln!(stdout(), "{}", serde_json::to_string(&report)?)?;
     } else if arguments.csv {
-        print(&report.csv()?)?;
+        stdout().write_all(&report.csv()?)?;
     } else {
-        print(report.text().as_bytes())?;
+        write!(stdout(), "{}", report.text())?;
     }
     Ok(ExitCode::SUCCESS)
 }
@@ -81,23 +84,4 @@ pub(super) fn check_page_path(page: &Path, inputs: &[PathBuf]) -> Result<()> {
 
 pub(super) fn write_page(path: &Path, page: &str) -> Result<()> {
     fs::write(path, page).with_context(|| format!("cannot write {}", path.display()))
-}
-
-pub(super) fn warn(warnings: &[String]) {
-    for warning in warnings {
-        // With stderr closed there is nobody to warn.
-        let _ = writeln!(io::stderr(), "warning: {}", printable(warning));
-    }
-}
-
-pub(super) fn print_json(value: &impl serde::Serialize) -> Result<()> {
-    print((serde_json::to_string(value)? + "\n").as_bytes())
-}
-
-/// A reader that has gone, as `head` does, is no error.
-pub(super) fn print(bytes: &[u8]) -> Result<()> {
-    match io::stdout().write_all(bytes) {
-        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
-        written => written.context("cannot write to stdout"),
-    }
 }

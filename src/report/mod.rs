@@ -38,12 +38,8 @@ pub struct Report {
 }
 
 impl Report {
-    /// Merges results files. The baseline is the engine of that name, or else the first.
-    pub fn read(files: &[PathBuf], baseline: Option<&str>) -> Result<Self> {
-        Self::read_engines(files, &[], baseline)
-    }
-
-    /// The same for the engines with these names only; for all of them if there are none.
+    /// Merges the games of the engines with these names, or of all if there are none. The
+    /// baseline is the engine of that name, or else the first.
     pub fn read_engines(
         files: &[PathBuf],
         names: &[String],

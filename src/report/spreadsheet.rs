@@ -6,6 +6,7 @@ use super::{
     Report,
     figures::Figures,
     stats::{Estimate, Standing},
+    text::printable,
 };
 
 pub fn render(report: &Report) -> Result<Vec<u8>> {
@@ -33,7 +34,7 @@ fn columns(report: &Report, engine: &Figures) -> Vec<(String, String)> {
     };
     let mut columns = vec![
         ("rank".into(), engine.rank.to_string()),
-        ("name".into(), as_text(&engine.name)),
+        ("name".into(), as_text(&printable(&engine.name))),
         ("games".into(), report.seeds.to_string()),
         ("forfeits".into(), engine.forfeits().to_string()),
         ("overruns".into(), engine.time.overruns.to_string()),

@@ -90,7 +90,7 @@ fn comparisons(report: &Report) -> Table {
     let count = report.engines.len() - 1;
     let allowance = format!("Intervals and verdicts allow for making {count} comparisons.");
     Table {
-        title: format!("Mean score against {}", report.baseline),
+        title: format!("Mean score compared with {}", report.baseline),
         header: titles(&["Engine", "Points", "Gain", "95% interval", "Verdict"]),
         rows: report.engines.iter().filter_map(row).collect(),
         words: vec![0, 4],
@@ -98,13 +98,14 @@ fn comparisons(report: &Report) -> Table {
     }
 }
 
-/// From the largest tile that every game reached to the largest that any did.
+/// The largest tiles reached, down to those that every game reached.
 fn rates(report: &Report) -> Vec<Table> {
     let engines = || report.engines.iter();
-    let always = |tile: u32| engines().all(|e| e.rates.get(&tile).is_some_and(|r| r.value == 1.0));
-    let tiles: Vec<u32> = (report.engines[0].rates.keys().copied())
-        .filter(|tile| !always(2 * tile) && engines().any(|e| e.rates[tile].value > 0.0))
-        .collect();
+    let mut tiles: Vec<u32> = report.engines[0].rates.keys().copied().collect();
+    tiles.retain(|tile| engines().any(|engine| engine.rates[tile].value > 0.0));
+    let always = tiles.partition_point(|tile| engines().all(|e| e.rates[tile].value == 1.0));
+    let shown = (tiles.len() - always).clamp(1, 2 * TILES_A_TABLE);
+    tiles.drain(..tiles.len().saturating_sub(shown));
     let percent = |share: f64| match 100.0 * share {
         0.0 => "0".into(),
         100.0 => "100".into(),

@@ -47,7 +47,11 @@ impl Sample {
 
     /// The mean, which is 0 for no scores, and its interval.
     pub fn mean(&self) -> Estimate {
-        let margin = self.margin(ERROR_RATE);
+        // Scores are skewed and lumpy, so with few games Student's interval misses twice as often
+        // as it should. Asking it for less error puts that right, and fades as games are added.
+        const CAUTION: f64 = 6.0;
+        let count = self.count as f64;
+        let margin = self.margin(ERROR_RATE * count / (count + CAUTION));
         Estimate::new(self.mean, margin.map(|m| (self.mean - m, self.mean + m)))
     }
 
@@ -57,8 +61,10 @@ impl Sample {
         const POWER: f64 = 0.8;
         let deviation = self.variance()?.sqrt();
         let errors = student(games, 1.0 - ERROR_RATE / 2.0)? + student(games, POWER)?;
-        (self.mean > 0.0)
-            .then(|| 100.0 * errors * deviation * (2.0 / games as f64).sqrt() / self.mean)
+        let unit = errors * deviation / (self.mean * (games as f64).sqrt());
+        // The better engine's scores spread more, in step with its gain.
+        let spread = 1.0 + unit * 2_f64.sqrt();
+        (self.mean > 0.0).then(|| 100.0 * unit * spread.hypot(1.0))
     }
 
     pub(super) fn variance(&self) -> Option<f64> {
@@ -110,4 +116,25 @@ pub fn rate(hits: u64, games: u64) -> Estimate {
         hits as f64 / games as f64,
         Some((lowest(hits), 1.0 - lowest(games - hits))),
     )
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_million_games_get_the_intervals_of_the_normal_curve() {
+        let count = 1_000_000;
+        let near = |found: f64, expected: f64| (found / expected - 1.0).abs() < 0.002;
+        assert!(near(student(count, 0.975).unwrap(), 1.96));
+        assert!(near(0.5 - rate(count / 2, count).low.unwrap(), 0.000_98));
+        assert!(near(rate(0, count).high.unwrap(), 3.689e-6));
+        let scores = Vec::from_iter((0..count).map(|score| score as f64));
+        assert!(near(500_000.0 - median(&scores).low.unwrap(), 980.0));
+    }
+
+    #[test]
+    fn rates_of_never_and_always_end_at_0_and_1() {
+        assert_eq!((rate(0, 7).low, rate(7, 7).high), (Some(0.0), Some(1.0)));
+    }
 }

@@ -3,6 +3,8 @@
 mod compare;
 mod intervals;
 mod sequential;
+#[cfg(test)]
+mod simulation;
 
 pub use compare::{Comparison, Standing};
 pub use intervals::{Estimate, Sample, median, rate};

@@ -4,8 +4,6 @@
 
 use std::{fmt, str::FromStr};
 
-use super::ERROR_RATE;
-
 /// The two gains that the test tells apart, written `LO,HI`.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Bounds {
@@ -71,10 +69,14 @@ pub struct Sprt {
     /// Each seed's result for the first and the second engine: a score, or 1 for the tile.
     pairs: Vec<(f64, f64)>,
     next_look: usize,
+    /// The log-likelihood ratio of HI to LO at the last look.
     llr: f64,
 }
 
 impl Sprt {
+    /// The log-likelihood ratio that ends the test. Wald's 2.94 is for known distributions, and
+    /// errs up to 6% of the time with estimated ones.
+    const LIMIT: f64 = 3.2;
     /// Fewer pairs than this say too little about the range of the scores.
     const FIRST_LOOK: usize = 10;
     /// A look reads every pair, so the next comes when there are this share more of them.
@@ -112,16 +114,10 @@ impl Sprt {
         }
     }
 
-    /// The log-likelihood ratio. The test ends when it leaves -2.94 to 2.94.
-    pub fn llr(&self) -> f64 {
-        self.llr
-    }
-
     pub fn verdict(&self) -> Verdict {
-        let limit = ((1.0 - ERROR_RATE) / ERROR_RATE).ln();
         match self.llr {
-            llr if llr >= limit => Verdict::GainShown,
-            llr if llr <= -limit => Verdict::RuledOut,
+            llr if llr >= Self::LIMIT => Verdict::GainShown,
+            llr if llr <= -Self::LIMIT => Verdict::RuledOut,
             _ => Verdict::Undecided,
         }
     }
@@ -165,19 +161,30 @@ fn evidence_against_zero(values: &[f64], least: f64, most: f64) -> f64 {
     const INSIDE: f64 = 1.0 - 1e-9;
     let (mut low, mut high) = (-INSIDE / most, -INSIDE / least);
     let tolerance = (high - low) * 1e-7;
+    let derivatives = |tilt: f64| {
+        let (mut slope, mut curve) = (0.0, 0.0);
+        for value in values {
+            let term = value / (1.0 + tilt * value);
+            slope += term;
+            curve += term * term;
+        }
+        (slope, curve)
+    };
     let mut tilt = 0.0;
     while high - low > tolerance {
-        let (slope, curve) = values.iter().fold((0.0, 0.0), |(slope, curve), value| {
-            let term = value / (1.0 + tilt * value);
-            (slope + term, curve + term * term)
-        });
+        let (slope, curve) = derivatives(tilt);
         if slope.abs() <= curve * tolerance {
             break;
         }
         *(if slope > 0.0 { &mut low } else { &mut high }) = tilt;
         let newton = tilt + slope / curve;
+        let ahead = if slope > 0.0 { high } else { low };
         tilt = if low < newton && newton < high {
             newton
+        } else if derivatives(ahead).0 * slope > 0.0 {
+            // It rises all the way to the end of the range.
+            (low, high) = (ahead, ahead);
+            ahead
         } else {
             low.midpoint(high)
         };
