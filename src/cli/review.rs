@@ -1,10 +1,125 @@
-//! `tilefish review`.
+//! `tilefish review`: where a game was lost.
 
-use std::process::ExitCode;
+use std::{
+    fs::File,
+    io::{self, Write},
+    num::NonZeroUsize,
+    path::PathBuf,
+    process::ExitCode,
+};
 
+use anyhow::{Context, Result};
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+
+use super::{
+    output::{note, stdout},
+    report::{check_page_path, write_page},
+    searching::Searching,
+};
+use crate::{
+    notation::Notation,
+    protocol::Limits,
+    report::text::printable,
+    review::{self, Choice, Review},
+};
+
+/// For each suspect. A node limit gives the same review on every machine.
+const DEFAULT_NODES: u64 = 300_000;
+/// More problems than this would bury the review.
+const PROBLEMS_SHOWN: usize = 20;
+
+/// Finds the mistakes in a game, and the last moment at which it could have been saved.
+///
+/// Every move gets a quick look. The limits are for the deeper search of the suspects, and default
+/// to 300,000 nodes.
 #[derive(clap::Args)]
-pub struct Arguments {}
+#[command(after_help = "Examples:
+  tilefish review game.log
+  tilefish review results.jsonl --engine mine --seed 7 --html review.html")]
+pub struct Arguments {
+    /// A record, a results file, a log of boards, or a board and its moves; - for stdin
+    file: PathBuf,
+    /// From a results file, take a game of this engine [default: the lowest score of any]
+    #[arg(long, value_name = "NAME")]
+    engine: Option<String>,
+    /// From a results file, take a game on this seed
+    #[arg(long, value_name = "S")]
+    seed: Option<u64>,
+    /// How a log's cells are written
+    #[arg(long, value_enum, default_value_t)]
+    notation: Notation,
+    /// How many mistakes to list
+    #[arg(long, value_name = "N", default_value = "5")]
+    top: NonZeroUsize,
+    /// Print one JSON object in place of the text
+    #[arg(long)]
+    json: bool,
+    /// Also write a self-contained page that steps through the game
+    #[arg(long, value_name = "FILE")]
+    html: Option<PathBuf>,
+    #[command(flatten)]
+    searching: Searching,
+}
 
-pub fn run(_: Arguments) -> anyhow::Result<ExitCode> {
-    anyhow::bail!("review is not built yet")
+pub fn run(arguments: Arguments) -> Result<ExitCode> {
+    let Arguments {
+        file,
+        engine,
+        seed,
+        notation,
+        searching,
+        ..
+    } = arguments;
+    let choice = Choice { engine, seed };
+    let mut engine = searching.engine()?;
+    if let Some(page) = &arguments.html {
+        check_page_path(page, std::slice::from_ref(&file))?;
+    }
+    let mut name = file.display().to_string();
+    let game = if name == "-" {
+        name = "stdin".into();
+        review::read(io::stdin().lock(), &name, notation, &choice)?
+    } else {
+        let source = File::open(&file).with_context(|| format!("cannot open {name}"))?;
+        review::read(source, &name, notation, &choice)?
+    };
+    for problem in game.problems.iter().take(PROBLEMS_SHOWN) {
+        let cause = printable(&problem.cause);
+        note(format_args!(
+            "error: {name}, line {}: {cause}",
+            problem.line
+        ));
+    }
+    if let Some(more @ 1..) = game.problems.len().checked_sub(PROBLEMS_SHOWN) {
+        note(format_args!("error: and {more} more, which --json lists"));
+    }
+    let is_odds = |(option, _): &(String, _)| option.eq_ignore_ascii_case("FourChance");
+    if let Some(origin) = &game.origin
+        && !searching.settings.iter().any(is_odds)
+    {
+        engine.set_option("FourChance", &origin.four_chance.to_string())?;
+    }
+
+    let limits = searching.limits_or(Limits::nodes(DEFAULT_NODES));
+    let bar = ProgressBar::no_length()
+        .with_style(ProgressStyle::with_template("{bar:40} {pos}/{len} {msg}")?)
+        .with_finish(ProgressFinish::AndClear);
+    let progress = move |stage, done: usize, planned: usize| {
+        if done == 0 {
+            bar.set_length(planned as u64);
+            bar.set_message(stage);
+        }
+        bar.set_position(done as u64);
+    };
+    let review = Review::new(game, &mut engine, &limits, arguments.top.get(), progress)?;
+
+    if let Some(page) = &arguments.html {
+        write_page(page, &review.html())?;
+    }
+    if arguments.json {
+        writeln!(stdout(), "{}", review.json())?;
+    } else {
+        write!(stdout(), "{}", review.text())?;
+    }
+    Ok(ExitCode::from(u8::from(!review.game.problems.is_empty())))
 }

@@ -1,0 +1,198 @@
+"""The pages of `report` and `review`, in a real browser."""
+
+import json
+import os
+import shlex
+import shutil
+import subprocess
+
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+TILEFISH = os.environ.get("TILEFISH") or shutil.which("tilefish")
+NAMES = ["<script>", "=1+1", "</script><img src=x onerror=alert(1)><!--"]
+QUIET = [
+    "--disable-gpu",
+    "--disable-quic",
+    "--no-first-run",
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-sync",
+]
+
+
+def tilefish(*arguments, status=0):
+    assert TILEFISH, "put tilefish on PATH, or name it in TILEFISH"
+    done = subprocess.run(
+        [TILEFISH, *map(str, arguments)],
+        capture_output=True,
+        text=True,
+        timeout=300,
+        check=False,
+    )
+    assert done.returncode == status, done.stderr
+    return done.stdout
+
+
+@pytest.fixture(scope="module")
+def results(tmp_path_factory):
+    path = tmp_path_factory.mktemp("pages") / "results.jsonl"
+    engines = []
+    for name, evaluator, depth in zip(NAMES, ["snake", "blend", "snake"], [1, 1, 2]):
+        engines += ["--engine", shlex.quote(TILEFISH), f"name={name}", f"depth={depth}"]
+        engines += [f"option.Evaluator={evaluator}"]
+    tilefish("arena", *engines, "--games", 6, "--seed", 1, "--out", path)
+    return path
+
+
+@pytest.fixture(scope="module")
+def browser():
+    chromium = shutil.which("chromium") or shutil.which("chromium-browser")
+    assert chromium, "these tests need chromium on PATH"
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=chromium, args=QUIET)
+
+
+@pytest.fixture
+def show(browser, tmp_path):
+    """Opens a command's page. Any script error, dialog or further request fails the test."""
+    page = browser.new_page()
+    path = tmp_path / "page.html"
+    faults = []
+    page.on("pageerror", lambda error: faults.append(error))
+    page.on("dialog", lambda dialog: (faults.append(dialog), dialog.dismiss()))
+    page.on("console", lambda message: faults.append(message.text))
+    page.on(
+        "request",
+        lambda request: request.url == path.as_uri() or faults.append(request),
+    )
+
+    def open_page(*arguments, status=0):
+        figures = json.loads(
+            tilefish(*arguments, "--json", "--html", path, status=status)
+        )
+        page.goto(path.as_uri())
+        return page, figures
+
+    yield open_page
+    page.close()
+    assert faults == []
+
+
+def tiles(page):
+    return [int(text or 0) for text in page.locator(".cell").all_text_contents()]
+
+
+def tiles_of(board):
+    return [int(tile) for tile in board.replace("/", " ").split()]
+
+
+def press(page, label):
+    page.get_by_role("button", name=label, exact=True).click()
+
+
+def test_names_stay_text(show, results):
+    page, report = show("report", results)
+    ranked = [engine["name"] for engine in report["engines"]]
+    assert sorted(ranked) == sorted(NAMES)
+    assert page.locator("table").first.locator("td.words").all_text_contents() == ranked
+    assert page.locator(".legend > span").all_text_contents() == ranked
+    assert page.locator("script").count() == 2
+    assert page.locator("img").count() == 0
+
+
+def test_each_engine_has_a_falling_curve_in_both_plots(show, results):
+    page, _ = show("report", results)
+    curves = page.locator(".plot polyline")
+    assert curves.count() == 2 * len(NAMES)
+    for curve in curves.all():
+        points = [
+            map(float, point.split(","))
+            for point in curve.get_attribute("points").split()
+        ]
+        across, down = map(list, zip(*points))
+        assert across == sorted(across) and down == sorted(down) and down[0] < down[-1]
+    page.locator(".legend > span").first.hover()
+    expect(page.locator(".faded")).to_have_count(2 * (len(NAMES) - 1))
+
+
+def test_best_and_worst_games_replay_to_their_records(show, results):
+    page, report = show("report", results)
+    lines = map(json.loads, results.read_text().splitlines())
+    records = {
+        (line["engine"], line["seed"]): line for line in lines if line["type"] == "game"
+    }
+    games = [
+        (e["name"], e[kind]["seed"])
+        for e in report["engines"]
+        for kind in ("best", "worst")
+    ]
+    for index, game in enumerate(games):
+        record = records[game]
+        page.get_by_label("Game", exact=True).select_option(index=index)
+        expect(page.locator(".status")).to_contain_text(f"Score {record['score']:,}.")
+        assert (sum(tiles(page)), max(tiles(page))) == (
+            record["tile_sum"],
+            record["largest_tile"],
+        )
+        press(page, "First")
+        assert tiles(page) == tiles_of(record["start"])
+
+
+def test_buttons_keys_and_the_slider_step_through_a_game(show, results):
+    page, _ = show("report", results)
+    status = page.locator(".status")
+    for label, move in [
+        ("First", 1),
+        ("Back", 1),
+        ("Next", 2),
+        ("Next", 3),
+        ("Back", 2),
+    ]:
+        press(page, label)
+        expect(status).to_contain_text(f"Move {move} of")
+    page.keyboard.press("ArrowRight")
+    expect(status).to_contain_text("Move 3 of")
+    page.get_by_label("Move", exact=True).fill("20")
+    expect(status).to_contain_text("Move 21 of")
+    press(page, "Play")
+    expect(status).not_to_contain_text("Move 21 of", timeout=60_000)
+
+
+def test_a_review_leads_to_each_mistake(show, results):
+    page, review = show("review", results, "--engine", NAMES[2], "--nodes", 2000)
+    expect(page.locator("main > p")).to_contain_text(NAMES[2])
+    assert page.locator(".mistake").count() == len(review["mistakes"]) > 0
+    for mistake in reversed(review["mistakes"]):
+        press(page, f"{mistake['move']:,}")
+        assert tiles(page) == tiles_of(mistake["board"])
+        expect(page.locator(".remark")).to_contain_text(f"for {mistake['best']}.")
+    press(page, "Show")
+    assert tiles(page) == tiles_of(review["last_chance"]["board"])
+    plot = page.locator(".plot")
+    plot.click(position={"x": 2, "y": plot.bounding_box()["height"] / 2})
+    expect(page.locator(".status")).to_contain_text("Move 1 of")
+
+
+def test_a_review_steps_across_a_gap(show, tmp_path):
+    boards = [
+        "2 0 0 0/0 0 0 0/0 0 0 0/0 0 0 2",
+        "2 0 0 2/0 0 0 0/0 0 0 0/0 0 4 0",
+        "131072 131072 0 0/65536 65536 0 0/0 0 0 0/0 0 0 0",
+        "0 0 131072 131072/0 0 0 131072/0 0 0 0/0 0 0 0",
+    ]
+    log = tmp_path / "game.log"
+    log.write_text("\n".join(boards))
+    page, _ = show("review", log, "--depth", 1, status=1)
+    expect(page.get_by_text("no move leads to this board")).to_be_visible()
+    press(page, "First")
+    for board in boards:
+        assert tiles(page) == tiles_of(board)
+        press(page, "Next")
+
+
+@pytest.mark.parametrize("command", [["report"], ["review", "--depth", 1]])
+def test_a_page_fits_a_phone(show, results, command):
+    page, _ = show(*command, results)
+    page.set_viewport_size({"width": 360, "height": 700})
+    assert page.evaluate("document.documentElement.scrollWidth") <= 360

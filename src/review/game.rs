@@ -1,0 +1,69 @@
+//! A game to review, wherever it came from.
+
+use serde::Serialize;
+
+use crate::game::{Board, Direction, Placement};
+
+/// The turns that could be read. Where a log has a gap, one stretch ends and the next starts.
+#[derive(Default)]
+pub struct PlayedGame {
+    pub stretches: Vec<Stretch>,
+    pub problems: Vec<Problem>,
+    /// Known for a game from a results file.
+    pub origin: Option<Origin>,
+}
+
+/// An unbroken run of turns.
+pub struct Stretch {
+    pub start: Board,
+    pub turns: Vec<Turn>,
+    pub last: Board,
+}
+
+#[derive(Clone, Copy)]
+pub struct Turn {
+    /// The board before the slide.
+    pub board: Board,
+    pub slide: Direction,
+    /// False if another slide would explain the log as well.
+    pub certain: bool,
+    /// `None` if the stretch ends before it.
+    pub placement: Option<Placement>,
+    /// The line of the board in a log, or of the slide in a list of moves.
+    pub line: Option<u64>,
+}
+
+/// Something in the text that could not be followed.
+#[derive(Serialize)]
+pub struct Problem {
+    pub line: u64,
+    pub cause: String,
+}
+
+#[derive(Serialize)]
+pub struct Origin {
+    pub engine: String,
+    pub seed: u64,
+    pub score: u64,
+    /// How many of the file's games it was chosen from.
+    #[serde(skip)]
+    pub among: usize,
+    #[serde(skip)]
+    pub four_chance: f64,
+}
+
+impl PlayedGame {
+    pub fn turns(&self) -> impl Iterator<Item = &Turn> {
+        self.stretches.iter().flat_map(|stretch| &stretch.turns)
+    }
+}
+
+impl Stretch {
+    pub fn new(start: Board) -> Self {
+        Self {
+            start,
+            turns: Vec::new(),
+            last: start,
+        }
+    }
+}

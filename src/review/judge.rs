@@ -1,0 +1,180 @@
+//! Judges each turn: a quick look at all of them, then a deep search of the suspects.
+
+use anyhow::{Context, Result};
+
+use super::game::{PlayedGame, Turn};
+use crate::{
+    engine::Engine,
+    game::{Direction, Move},
+    protocol::Limits,
+};
+
+/// The depth of the look at every turn.
+const QUICK_DEPTH: u32 = 2;
+/// How many turns each ground for suspicion sends to the deep search.
+const SUSPECTS: usize = 50;
+/// The turns over which a rise in the risk is measured.
+const RISE_TURNS: usize = 3;
+/// The last turns of a lost game are searched deeply whatever the quick look says.
+const LAST_TURNS: usize = 10;
+/// A slide that adds less risk than this is no mistake.
+pub const LEAST_MISTAKE: f64 = 0.001;
+/// A game can be saved while its best slide has less risk than this.
+const EVEN_ODDS: f64 = 0.5;
+/// A deep search is not expected to save a board with more risk than this at the quick look.
+const HOPELESS: f64 = 0.8;
+
+/// What a search makes of one turn.
+#[derive(Clone, Copy)]
+pub struct Judgement {
+    pub turn: Turn,
+    pub best: Direction,
+    pub best_risk: f64,
+    pub played_risk: f64,
+    pub is_deep: bool,
+}
+
+impl Judgement {
+    /// Zero for a slide that the log leaves in doubt.
+    pub fn added_risk(&self) -> f64 {
+        if self.turn.certain {
+            self.played_risk - self.best_risk
+        } else {
+            0.0
+        }
+    }
+}
+
+/// A game with its mistakes. A turn is known by its index among the judgements.
+pub struct Review {
+    pub game: PlayedGame,
+    pub(super) judgements: Vec<Judgement>,
+    /// The worst first.
+    pub(super) mistakes: Vec<usize>,
+    pub(super) lost: bool,
+    /// In a lost game, the last turn on which the odds were better than even.
+    pub(super) last_chance: Option<usize>,
+}
+
+impl Review {
+    /// Finds the `top` worst mistakes. `progress` is told the searches done and planned.
+    pub fn new(
+        game: PlayedGame,
+        engine: &mut Engine,
+        deep: &Limits,
+        top: usize,
+        mut progress: impl FnMut(&'static str, usize, usize),
+    ) -> Result<Self> {
+        engine.set_option("MultiPV", "4")?;
+        let quick = Limits::depth(deep.depth.map_or(QUICK_DEPTH, |d| d.min(QUICK_DEPTH)));
+        let count = game.turns().count();
+        let mut judgements = Vec::with_capacity(count);
+        for (index, &turn) in game.turns().enumerate() {
+            progress("moves", index, count);
+            judgements.push(judge(engine, turn, &quick)?);
+        }
+        let mut deepen = |judgement: &mut Judgement| -> Result<()> {
+            if !judgement.is_deep {
+                *judgement = judge(engine, judgement.turn, deep)?;
+                judgement.is_deep = true;
+            }
+            Ok(())
+        };
+
+        let ending = game
+            .stretches
+            .last()
+            .filter(|stretch| stretch.last.is_over());
+        let lost = ending.is_some();
+        let mut suspects = worst_first(&judgements, |judgement| judgement.added_risk() > 0.0);
+        suspects.truncate(top.saturating_mul(2).saturating_add(SUSPECTS));
+        suspects.extend(before_sharpest_rises(&judgements));
+        suspects.extend((0..count).rev().take(if lost { LAST_TURNS } else { 0 }));
+        for (done, &index) in suspects.iter().enumerate() {
+            progress("suspects", done, suspects.len());
+            deepen(&mut judgements[index])?;
+        }
+
+        let mut last_chance = None;
+        if lost {
+            let hopeful = judgements.iter_mut().enumerate().rev();
+            for (tried, (index, judgement)) in
+                hopeful.filter(|(_, j)| j.best_risk < HOPELESS).enumerate()
+            {
+                // After a long run of near misses, the quick look alone picks what to search.
+                if tried < SUSPECTS || judgement.best_risk < EVEN_ODDS {
+                    deepen(judgement)?;
+                }
+                if judgement.best_risk < EVEN_ODDS {
+                    last_chance = Some(index);
+                    break;
+                }
+            }
+        }
+
+        let mut mistakes = worst_first(&judgements, |j| {
+            j.is_deep && j.added_risk() >= LEAST_MISTAKE
+        });
+        mistakes.truncate(top);
+        Ok(Self {
+            game,
+            judgements,
+            mistakes,
+            lost,
+            last_chance,
+        })
+    }
+}
+
+fn worst_first(judgements: &[Judgement], wanted: impl Fn(&Judgement) -> bool) -> Vec<usize> {
+    let mut indices: Vec<usize> = (0..judgements.len())
+        .filter(|&i| wanted(&judgements[i]))
+        .collect();
+    indices.sort_by(|&a, &b| {
+        judgements[b]
+            .added_risk()
+            .total_cmp(&judgements[a].added_risk())
+    });
+    indices
+}
+
+/// A mistake too deep for the quick look still shows in the risk a few turns later.
+fn before_sharpest_rises(judgements: &[Judgement]) -> impl Iterator<Item = usize> {
+    let rise = |turns: &[Judgement]| turns[turns.len() - 1].best_risk - turns[0].best_risk;
+    let mut rises: Vec<_> = judgements
+        .windows(RISE_TURNS + 1)
+        .map(rise)
+        .enumerate()
+        .collect();
+    rises.sort_by(|a, b| b.1.total_cmp(&a.1));
+    rises.into_iter().take(SUSPECTS).map(|(index, _)| index)
+}
+
+fn judge(engine: &mut Engine, turn: Turn, limits: &Limits) -> Result<Judgement> {
+    let analysis = engine.search(turn.board, limits);
+    let risk = |slide: Direction| {
+        let line = analysis
+            .lines()
+            .iter()
+            .find(|line| line.first_move == Move::Slide(slide));
+        line.and_then(|line| line.risk).context(
+            "a review measures the risk of losing, which only the default evaluator gives; leave \
+             out --set Evaluator",
+        )
+    };
+    let played_risk = risk(turn.slide)?;
+    // The slide played wins a tie.
+    let (mut best, mut best_risk) = (turn.slide, played_risk);
+    if let Some(Move::Slide(slide)) = analysis.best_move()
+        && risk(slide)? < played_risk
+    {
+        (best, best_risk) = (slide, risk(slide)?);
+    }
+    Ok(Judgement {
+        turn,
+        best,
+        best_risk,
+        played_risk,
+        is_deep: false,
+    })
+}

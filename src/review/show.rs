@@ -1,0 +1,172 @@
+//! A review as text, as JSON and as a page.
+
+use serde_json::{Value, json};
+
+use super::{
+    Review,
+    judge::{Judgement, LEAST_MISTAKE},
+};
+use crate::{
+    game::Board,
+    report::{
+        page::{self, Playback},
+        text::{counted, grouped, printable},
+    },
+};
+
+/// The version of the JSON form.
+const VERSION: u32 = 1;
+
+impl Review {
+    pub fn text(&self) -> String {
+        let mut text = printable(&self.summary()) + "\n";
+        for (rank, &index) in (1..).zip(&self.mistakes) {
+            let (place, judgement) = (self.place(index), &self.judgements[index]);
+            text += &format!("\n{rank}. Move {place}: {}\n", mistake(judgement));
+            text += &grid(judgement.turn.board);
+        }
+        if self.mistakes.is_empty() {
+            text += &format!("\n{}\n", no_mistakes());
+        }
+        if let Some(verdict) = self.ending() {
+            text += &format!("\n{verdict}\n");
+        }
+        text.extend(
+            self.last_chance
+                .map(|index| grid(self.judgements[index].turn.board)),
+        );
+        text
+    }
+
+    pub fn json(&self) -> Value {
+        let turn = |&index: &usize| {
+            let judgement = &self.judgements[index];
+            json!({
+                "move": index + 1,
+                "line": judgement.turn.line,
+                "board": judgement.turn.board.to_string(),
+                "played": judgement.turn.slide.name(),
+                "best": judgement.best.name(),
+                "played_risk": judgement.played_risk,
+                "best_risk": judgement.best_risk,
+                "added_risk": judgement.added_risk(),
+            })
+        };
+        json!({
+            "version": VERSION,
+            "game": self.game.origin,
+            "moves": self.judgements.len(),
+            "last_board": self.last_board().to_string(),
+            "lost": self.lost,
+            "mistakes": self.mistakes.iter().map(turn).collect::<Value>(),
+            "last_chance": self.last_chance.as_ref().map(turn),
+            "problems": self.game.problems,
+        })
+    }
+
+    pub fn html(&self) -> String {
+        let playbacks = self.game.stretches.iter().map(|stretch| {
+            let turns = stretch
+                .turns
+                .iter()
+                .map(|turn| (turn.slide, turn.placement));
+            Playback::new(stretch.start, turns)
+        });
+        let turns = self.judgements.iter().map(|judgement| {
+            let risks = [judgement.best_risk, judgement.played_risk];
+            let [best, played] = risks.map(|risk| (risk * 1e4).round() / 1e4);
+            let flags = [judgement.is_deep, judgement.turn.certain].map(u8::from);
+            json!([judgement.best as u8, best, played, flags[0], flags[1]])
+        });
+        let data = json!({
+            "review": self.json(),
+            "summary": self.summary(),
+            "ending": self.ending(),
+            "no_mistakes": no_mistakes(),
+            "playbacks": playbacks.collect::<Vec<_>>(),
+            "turns": turns.collect::<Value>(),
+        });
+        page::render("Tilefish review", include_str!("review.js"), &data)
+    }
+
+    fn last_board(&self) -> Board {
+        self.game
+            .stretches
+            .last()
+            .map_or(Board::EMPTY, |stretch| stretch.last)
+    }
+
+    fn summary(&self) -> String {
+        let moves = counted(self.judgements.len(), "move");
+        let state = if self.lost { "lost" } else { "not finished" };
+        let tile = self.last_board().largest_tile();
+        let summary = format!("{moves}, largest tile {tile}, {state}.");
+        let Some(origin) = &self.game.origin else {
+            return summary;
+        };
+        let choice = match origin.among {
+            1 => String::new(),
+            among => format!(" (the lowest of {})", counted(among, "game")),
+        };
+        let score = grouped(origin.score as f64);
+        format!(
+            "{} on seed {}, score {score}{choice}: {summary}",
+            origin.engine, origin.seed
+        )
+    }
+
+    /// A move's number, and its line if it has one.
+    fn place(&self, index: usize) -> String {
+        let line = self.judgements[index].turn.line;
+        let line = line.map_or(String::new(), |line| format!(" (line {line})"));
+        grouped(index as f64 + 1.0) + &line
+    }
+
+    /// Where a lost game was lost.
+    fn ending(&self) -> Option<String> {
+        let Some(index) = self.last_chance else {
+            let never = "No last chance: the odds were against every board of this game.";
+            return self.lost.then(|| never.into());
+        };
+        let judgement = &self.judgements[index];
+        let what = if judgement.added_risk() >= LEAST_MISTAKE {
+            mistake(judgement)
+        } else {
+            let (slide, risk) = (judgement.turn.slide, percent(judgement.played_risk));
+            format!("{slide} was right, at a risk of {risk}, and the next tile was unlucky.")
+        };
+        Some(format!("Last chance, move {}: {what}", self.place(index)))
+    }
+}
+
+fn mistake(judgement: &Judgement) -> String {
+    format!(
+        "{} added {} to the risk of losing ({}, against {} for {}).",
+        judgement.turn.slide,
+        percent(judgement.added_risk()),
+        percent(judgement.played_risk),
+        percent(judgement.best_risk),
+        judgement.best,
+    )
+}
+
+fn no_mistakes() -> String {
+    format!(
+        "No move was found to add {} to the risk of losing.",
+        percent(LEAST_MISTAKE)
+    )
+}
+
+fn percent(risk: f64) -> String {
+    format!("{:.1}%", 100.0 * risk)
+}
+
+/// Four lines that the board reader takes back.
+fn grid(board: Board) -> String {
+    let cell = |&tile: &u32| match tile {
+        0 => format!("{:>7}", "."),
+        _ => format!("{tile:>7}"),
+    };
+    let row = |tiles: &[u32]| tiles.iter().map(cell).collect::<String>() + "\n";
+    board.tiles().chunks(4).map(row).collect()
+}
