@@ -1,0 +1,69 @@
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from tilefish._process import words_of
+
+SCRIPTS = Path(__file__).resolve().parent.parent
+
+
+@pytest.fixture(scope="session")
+def tilefish():
+    return words_of(None)[0]
+
+
+@pytest.fixture
+def run():
+    """Runs a command to its end, and checks its exit status."""
+
+    def run(*command, status=0, **arguments):
+        done = subprocess.run(
+            list(map(str, command)),
+            capture_output=True,
+            encoding="utf-8",
+            check=False,
+            timeout=300,
+            **arguments,
+        )
+        assert done.returncode == status, done.stdout + done.stderr
+        return done
+
+    return run
+
+
+@pytest.fixture
+def script(tmp_path):
+    """Writes a Python program, and returns the command that runs it."""
+
+    def script(source):
+        (tmp_path / "program.py").write_text(source)
+        return [sys.executable, str(tmp_path / "program.py")]
+
+    return script
+
+
+@pytest.fixture
+def whole_game(run):
+    """Plays one checked game in a harness, and returns how many moves it had."""
+
+    def whole_game(*arguments):
+        bench = [sys.executable, SCRIPTS / "benches" / "harnesses.py"]
+        done = run(*bench, *arguments, "--depth", 1, "--set", "Evaluator=blend")
+        return int(done.stdout.partition("seed 1: ")[2].split()[0])
+
+    return whole_game
+
+
+@pytest.fixture
+def real_folder():
+    """The folder of a program that is not ours, named by an environment variable."""
+
+    def real_folder(variable, repository):
+        if not os.environ.get(variable):
+            pytest.skip(f"set {variable} to a copy of {repository}")
+        return Path(os.environ[variable]).resolve()
+
+    return real_folder

@@ -1,0 +1,28 @@
+"""Every Python example in the docs runs as printed."""
+
+import re
+from pathlib import Path
+
+import pytest
+
+DOCS = Path(__file__).resolve().parents[2] / "docs"
+EXAMPLES = [
+    pytest.param(example, id=f"{page}-{number}")
+    for page in ("python.md", "harnesses.md")
+    for number, example in enumerate(
+        re.findall(r"(?s)```python\n(.*?)```", (DOCS / page).read_text("utf-8"))
+    )
+]
+
+
+@pytest.mark.parametrize("example", EXAMPLES)
+def test_the_example_runs(example, tilefish, script, run, tmp_path, monkeypatch):
+    # A weak evaluator keeps whole games short.
+    weak = tmp_path / "weak"
+    option = "echo setoption name Evaluator value blend"
+    weak.write_text(f'#!/bin/sh\n({option}; exec cat) | "$REAL_TILEFISH"\n')
+    weak.chmod(0o755)
+    monkeypatch.setenv("REAL_TILEFISH", tilefish)
+    monkeypatch.setenv("TILEFISH", str(weak))
+    done = run(*script(example), input="setboard 2 2 0 0/0 0 0 0/0 0 0 0/0 0 0 0\ngo\n")
+    assert bool(done.stdout) == ("print(" in example or "serve(" in example)

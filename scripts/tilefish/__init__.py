@@ -1,0 +1,27 @@
+"""Drive any 2048 engine that speaks U2I, or turn a Python function into one.
+
+>>> with Engine() as engine:
+...     engine.best_move([[2, 4, 8, 16], [0] * 4, [0] * 4, [0] * 4], movetime=10)
+'down'
+"""
+
+from ._analysis import Analysis, ScoredMove
+from ._engine import Engine, Limits
+from ._errors import EngineError, EngineTimeoutError
+from ._rules import Board, BoardLike, Slide, legal_moves, slide
+from ._serve import serve
+
+__all__ = [
+    "Analysis",
+    "Board",
+    "BoardLike",
+    "Engine",
+    "EngineError",
+    "EngineTimeoutError",
+    "Limits",
+    "ScoredMove",
+    "Slide",
+    "legal_moves",
+    "serve",
+    "slide",
+]
