@@ -133,7 +133,9 @@ def _main() -> int:
     try:
         with engine_of(flags) as engine, sync_playwright() as playwright:
             browser = _launch(playwright, flags)
-            _play(browser.new_page(), engine, flags, stop)
+            # Tall enough for the whole board.
+            page = browser.new_page(viewport={"width": 620, "height": 800})
+            _play(page, engine, flags, stop)
     except (BrowserError, EngineError, OSError, PageError, ValueError) as error:
         if not stop.is_set():
             print(
