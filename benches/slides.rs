@@ -1,1 +1,153 @@
-fn main() {}
+//! All four slides of a board on each path, against the usual fast method: a 64-bit board and
+//! tables of all 65,536 rows.
+
+// The rules are built into this program whole, so that the library need not export its kernels.
+#[allow(unused)]
+#[path = "../src/game/mod.rs"]
+mod game;
+
+use std::{hint::black_box, time::Instant};
+
+use game::{Board, Direction, Game, Kernel, Path, with_kernel};
+
+/// For each row, the row after a slide to its start and to its end, and both as columns.
+struct RowTables {
+    rows: Box<[[u16; 2]; 65_536]>,
+    columns: Box<[[u64; 2]; 65_536]>,
+}
+
+fn pack(board: Board) -> u64 {
+    board.exponents().iter().rev().fold(0, |packed, &exponent| {
+        packed << 4 | u64::from(exponent & 15)
+    })
+}
+
+fn transpose(board: u64) -> u64 {
+    let swap = |bits: u64, mask: u64, shift: u32| {
+        let differing = (bits ^ bits >> shift) & mask;
+        bits ^ differing ^ differing << shift
+    };
+    swap(
+        swap(board, 0x0000_f0f0_0000_f0f0, 12),
+        0x0000_0000_ff00_ff00,
+        24,
+    )
+}
+
+impl RowTables {
+    fn new() -> Self {
+        let rows = Vec::from_iter((0..65_536_u64).map(|row| {
+            let board = Board(std::array::from_fn(|cell| (row >> (4 * cell) & 15) as u8));
+            [Direction::Left, Direction::Right]
+                .map(|side| pack(board.slide(side).map_or(board, |(after, _)| after)) as u16)
+        }));
+        let columns = Vec::from_iter(
+            rows.iter()
+                .map(|pair| pair.map(|row| transpose(row.into()))),
+        );
+        Self {
+            rows: rows.try_into().unwrap(),
+            columns: columns.try_into().unwrap(),
+        }
+    }
+
+    #[inline(always)]
+    fn slides(&self, board: u64) -> [u64; 4] {
+        let turned = transpose(board);
+        let mut afters = [0; 4];
+        for line in 0..4 {
+            let [up, down] = self.columns[usize::from((turned >> (16 * line)) as u16)];
+            let [left, right] = self.rows[usize::from((board >> (16 * line)) as u16)];
+            afters[0] |= up << (4 * line);
+            afters[1] |= down << (4 * line);
+            afters[2] |= u64::from(left) << (16 * line);
+            afters[3] |= u64::from(right) << (16 * line);
+        }
+        afters
+    }
+}
+
+/// The boards of games that keep to a corner. Their tiles are small, which suits the tables:
+/// the rows that they need stay in the fastest cache.
+fn game_boards() -> Vec<Board> {
+    let games = (0..).flat_map(|seed| {
+        let mut game = Game::new(seed);
+        let order = [
+            Direction::Up,
+            Direction::Left,
+            Direction::Right,
+            Direction::Down,
+        ];
+        std::iter::from_fn(move || {
+            order
+                .into_iter()
+                .any(|side| game.slide(side).is_ok())
+                .then(|| game.board())
+        })
+    });
+    games.take(1000).collect()
+}
+
+/// Nanoseconds a board, over many repeats of `pass`.
+#[inline(always)]
+fn time<B>(boards: &[B], pass: impl Fn(&[B])) -> f64 {
+    const REPEATS: usize = 200;
+    let start = Instant::now();
+    for _ in 0..REPEATS {
+        pass(black_box(boards));
+    }
+    start.elapsed().as_secs_f64() * 1e9 / (REPEATS * boards.len()) as f64
+}
+
+fn time_kernel(kernel: impl Kernel, boards: &[Board]) -> f64 {
+    time(boards, |boards| {
+        kernel.run(
+            #[inline(always)]
+            || {
+                kernel.slides_of_each(boards, |_, afters| {
+                    afters.into_iter().for_each(|after| _ = black_box(after))
+                })
+            },
+        )
+    })
+}
+
+fn main() {
+    let (boards, tables) = (game_boards(), RowTables::new());
+    let packed = Vec::from_iter(boards.iter().copied().map(pack));
+    for &board in &boards {
+        assert_eq!(
+            tables.slides(pack(board)),
+            game::Portable.slides(board).map(pack)
+        );
+    }
+    let paths = [Path::Portable, Path::fastest()];
+    let mut best = [f64::MAX; 3];
+    for _ in 0..50 {
+        let [portable, fastest] =
+            paths.map(|path| with_kernel!(path, |kernel| time_kernel(kernel, &boards)));
+        for (best, taken) in best.iter_mut().zip([
+            time(&packed, |boards| {
+                boards
+                    .iter()
+                    .for_each(|&board| _ = black_box(tables.slides(board)))
+            }),
+            portable,
+            fastest,
+        ]) {
+            *best = best.min(taken);
+        }
+    }
+    println!(
+        "four slides, best of 50 passes (target: the vector path twice as fast as row tables)"
+    );
+    for (name, taken) in ["row tables", paths[0].name(), paths[1].name()]
+        .into_iter()
+        .zip(best)
+    {
+        println!(
+            "{name:>12} {taken:6.2} ns  {:5.2} times as fast",
+            best[0] / taken
+        );
+    }
+}

@@ -3,6 +3,7 @@
 use std::{io::Write, process::ExitCode};
 
 use anyhow::{Context, ensure};
+use clap::builder::{PossibleValuesParser, TypedValueParser};
 
 use super::{
     making::{Making, progress_bar},
@@ -23,6 +24,7 @@ use crate::{
   tilefish tune snake --out snake.json
   tilefish play --set Evaluator=snake --set EvalFile=snake.json")]
 pub struct Arguments {
+    #[arg(value_parser = PossibleValuesParser::new(["snake", "blend"]).map(|name| if name == "snake" { Classic::Snake } else { Classic::Blend }))]
     evaluator: Classic,
     #[command(flatten)]
     making: Making,

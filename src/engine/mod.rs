@@ -3,6 +3,8 @@
 mod analysis;
 mod judges;
 mod options;
+#[cfg(test)]
+mod tests;
 mod watch;
 
 use std::{
@@ -145,11 +147,6 @@ impl Engine {
     pub(crate) fn set_judges(&mut self, judges: Judges) {
         self.judges[self.evaluator] = judges;
         self.new_game();
-    }
-
-    #[cfg(test)]
-    pub(crate) fn set_path(&mut self, path: Path) {
-        self.path = path;
     }
 
     fn job(&mut self, position: Position, limits: &Limits, time: Option<Duration>) -> Job {

@@ -7,7 +7,7 @@ use super::{Blend, Snake};
 const FORMAT: &str = "tilefish-weights";
 const VERSION: u64 = 1;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Classic {
     Snake,

@@ -5,6 +5,8 @@ mod cached;
 pub mod classic;
 pub mod network;
 mod snake;
+#[cfg(test)]
+pub mod tests;
 
 pub use blend::Blend;
 pub use cached::{Cache, CachedNetwork};

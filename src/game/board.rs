@@ -1,6 +1,6 @@
 //! The board, and the portable slide that every vector path is held to.
 
-use std::fmt;
+use std::{fmt, hint::select_unpredictable};
 
 use super::{Cell, Direction, Placement};
 
@@ -64,16 +64,18 @@ impl Board {
 
     #[inline(always)]
     pub(super) fn slid(self, direction: Direction) -> (Self, u32) {
-        let mut after = Self::EMPTY;
+        let vertical = matches!(direction, Direction::Up | Direction::Down);
+        let backward = matches!(direction, Direction::Down | Direction::Right);
+        let rows = bytemuck::cast::<_, [u32; 4]>(self.0).map(u32::from_le);
+        let mut lines = if vertical { transpose(rows) } else { rows };
         let mut points = 0;
-        for line in direction.lines().as_chunks::<4>().0 {
-            let (slid, scored) = slide_line(line.map(|cell| self.0[usize::from(cell)]));
+        for line in &mut lines {
+            let (slid, scored) = slide_line(if backward { line.swap_bytes() } else { *line });
+            *line = if backward { slid.swap_bytes() } else { slid };
             points += scored;
-            for (&cell, exponent) in line.iter().zip(slid) {
-                after.0[usize::from(cell)] = exponent;
-            }
         }
-        (after, points)
+        let rows = if vertical { transpose(lines) } else { lines };
+        (Self(bytemuck::cast(rows.map(u32::to_le))), points)
     }
 
     pub fn legal_slides(self) -> impl Iterator<Item = Direction> {
@@ -129,25 +131,36 @@ impl Board {
     }
 }
 
-/// Slides four cells toward the first.
+/// Turns rows into columns. The first cell of a line is its lowest byte.
 #[inline(always)]
-fn slide_line(line: [u8; 4]) -> ([u8; 4], u32) {
-    let mut packed = 0_u32;
-    for exponent in line.into_iter().rev() {
-        if exponent != 0 {
-            packed = packed << 8 | u32::from(exponent);
-        }
+fn transpose([a, b, c, d]: [u32; 4]) -> [u32; 4] {
+    let swap = |first: u32, second: u32, mask: u32, shift: u32| {
+        let differing = (first >> shift ^ second) & mask;
+        (first ^ differing << shift, second ^ differing)
+    };
+    let ((a, b), (c, d)) = (swap(a, b, 0x00ff_00ff, 8), swap(c, d, 0x00ff_00ff, 8));
+    let ((a, c), (b, d)) = (swap(a, c, 0xffff, 16), swap(b, d, 0xffff, 16));
+    [a, b, c, d]
+}
+
+/// Slides a line toward its first cell, without branches: they would be mispredicted.
+#[inline(always)]
+fn slide_line(mut line: u32) -> (u32, u32) {
+    let without_cell = |line: u32, shift: u32| {
+        let before = (1 << shift) - 1;
+        (line & before) | (line >> 8 & !before)
+    };
+    for shift in [16, 8, 0] {
+        line = select_unpredictable((line >> shift) as u8 == 0, without_cell(line, shift), line);
     }
     let mut points = 0;
     for shift in [0, 8, 16] {
-        let [first, second, ..] = (packed >> shift).to_le_bytes();
-        if first == second && (1..Board::MAX_EXPONENT).contains(&first) {
-            let before = (1_u32 << shift) - 1;
-            packed = (packed & before) | ((packed >> 8 & !before) + (1 << shift));
-            points += 2 << first;
-        }
+        let [first, second, ..] = (line >> shift).to_le_bytes();
+        let merges = (first == second) & (1..Board::MAX_EXPONENT).contains(&first);
+        line = select_unpredictable(merges, without_cell(line, shift) + (1 << shift), line);
+        points += u32::from(merges) << (first + 1);
     }
-    (packed.to_le_bytes(), points)
+    (line, points)
 }
 
 /// The canonical form: `2 0 0 0/0 4 0 0/0 0 0 0/0 0 0 2`.

@@ -5,6 +5,8 @@ mod kernel;
 mod moves;
 mod position;
 mod seeded;
+#[cfg(test)]
+pub mod tests;
 
 pub use board::Board;
 pub(crate) use kernel::{Kernel, Path, Portable, Simd, with_kernel};

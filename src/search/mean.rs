@@ -2,7 +2,7 @@
 
 use arrayvec::ArrayVec;
 
-use super::node::{Reach, Searcher, Window, larger, log_units};
+use super::node::{Reach, Searcher, Window, keep_legal, larger, log_units};
 use crate::{
     eval::{Evaluator, network::Infer},
     game::Board,
@@ -24,6 +24,7 @@ struct Branch {
 
 /// The boards after every slide after every placement.
 struct Replies {
+    placed: [Board; 30],
     afters: [Board; 124],
     values: [f64; 124],
 }
@@ -41,6 +42,7 @@ impl<K: Infer, E: Evaluator> Searcher<'_, K, E> {
     pub(super) fn mean(&mut self, board: Board, reach: Reach, alpha: f64) -> f64 {
         let mut replies = self.stack.0.pop().unwrap_or_else(|| {
             Box::new(Replies {
+                placed: [Board::EMPTY; 30],
                 afters: [Board::EMPTY; 124],
                 values: [0.0; 124],
             })
@@ -72,27 +74,36 @@ impl<K: Infer, E: Evaluator> Searcher<'_, K, E> {
             (1.0 - self.settings.four_chance) * share,
             self.settings.four_chance * share,
         ];
-        let mut ends = [[0_u8; 16]; 2];
-        let mut count = 0;
-        for (exponent, (chance, ends)) in (1..).zip(chances.into_iter().zip(&mut ends)) {
+        let Replies { placed, afters, .. } = replies;
+        let mut placements = 0;
+        for (exponent, chance) in (1..).zip(chances) {
             let mut cells = if chance > 0.0 { empty } else { 0 };
-            for end in &mut ends[..cells.count_ones() as usize] {
-                let placed = board.with_tile(cells.trailing_zeros() as usize, exponent);
+            while cells != 0 {
+                placed[placements] = board.with_tile(cells.trailing_zeros() as usize, exponent);
+                placements += 1;
                 cells &= cells - 1;
-                count += self.legal_slides(placed, &mut replies.afters[count..count + 4]);
-                *end = count as u8;
             }
         }
+        let mut ends = ArrayVec::<u8, 32>::new();
+        let mut count = 0;
+        self.kernel.slides_of_each(
+            &placed[..placements],
+            #[inline(always)]
+            |&before, slides| {
+                count += keep_legal(before, slides, &mut afters[count..count + 4]);
+                ends.push(count as u8);
+            },
+        );
         self.evaluate(&replies.afters[..count], &mut replies.values);
 
         let (mut settled, mut start) = (0.0, 0);
         for (chance, ends) in chances
             .into_iter()
-            .zip(&ends)
-            .filter(|&(chance, _)| chance > 0.0)
+            .filter(|&chance| chance > 0.0)
+            .zip(ends.chunks(empty.count_ones() as usize))
         {
             let budget = reach.budget + log_units(chance) - self.settings.placement_cost;
-            for &end in &ends[..empty.count_ones() as usize] {
+            for &end in ends {
                 let mut best = self.evaluator.lost(reach.slides);
                 // Always four steps, because a loop of varying length is mispredicted.
                 for (index, &value) in (start..).zip(&replies.values[usize::from(start)..][..4]) {

@@ -53,6 +53,17 @@ pub(super) fn larger(a: f64, b: f64) -> f64 {
     if a > b { a } else { b }
 }
 
+/// Writes those of `slides` that change `board` to `afters`, and returns their number.
+#[inline(always)]
+pub fn keep_legal(board: Board, slides: [Board; 4], afters: &mut [Board]) -> usize {
+    let mut count = 0;
+    for after in slides {
+        afters[count] = after;
+        count += usize::from(after != board);
+    }
+    count
+}
+
 /// One thread's search of one position.
 pub struct Searcher<'a, K, E> {
     pub kernel: K,
@@ -118,17 +129,6 @@ impl<'a, K: Infer, E: Evaluator> Searcher<'a, K, E> {
         }
     }
 
-    /// Writes the boards after the legal slides to `afters`, and returns their number.
-    #[inline(always)]
-    pub fn legal_slides(&self, board: Board, afters: &mut [Board]) -> usize {
-        let mut count = 0;
-        for after in self.kernel.slides(board) {
-            afters[count] = after;
-            count += usize::from(after != board);
-        }
-        count
-    }
-
     #[inline(always)]
     pub fn evaluate(&mut self, afters: &[Board], values: &mut [f64]) {
         self.nodes += afters.len() as u64;
@@ -139,7 +139,7 @@ impl<'a, K: Infer, E: Evaluator> Searcher<'a, K, E> {
     #[inline(always)]
     pub fn slider(&mut self, board: Board, reach: Reach, window: Window) -> f64 {
         let (mut afters, mut values) = ([Board::EMPTY; 4], [0.0; 4]);
-        let count = self.legal_slides(board, &mut afters);
+        let count = keep_legal(board, self.kernel.slides(board), &mut afters);
         if count == 0 {
             return self.evaluator.lost(reach.slides);
         }

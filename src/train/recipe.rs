@@ -55,7 +55,8 @@ recipe! {
     late_starts = 0.8 in 0.0..=1.0;
     /// The share that start with tiles strewn at random. The rest start empty.
     wild_starts = 0.17 in 0.0..=1.0;
-    blocks = 0.0 in 0.0..=1.0;
+    /// The chance that a late start holds each tile from 512 up to its largest.
+    crowding = 0.7 in 0.0..=1.0;
     /// The most moves of a late start.
     late_moves = 1500.0 in 1.0..=1e6;
     /// How often a lost game is taken back and played on.

@@ -6,10 +6,9 @@ use super::Recipe;
 use crate::{eval::network::SYMMETRIES, game::Board};
 
 const SNAKE: [usize; 16] = [0, 1, 2, 3, 7, 6, 5, 4, 8, 9, 10, 11, 15, 14, 13, 12];
-const BLOCKS: [[usize; 8]; 3] = [
-    [0, 1, 2, 4, 5, 6, 7, 3],
-    [0, 1, 2, 6, 5, 4, 8, 9],
-    [0, 1, 4, 5, 2, 6, 7, 3],
+/// The largest exponent of a late start is one of these.
+const LARGEST: [u8; 20] = [
+    11, 12, 12, 13, 13, 13, 13, 14, 14, 14, 14, 14, 14, 14, 15, 15, 15, 15, 15, 16,
 ];
 
 /// A board with the placer to move, and the most moves to play from it.
@@ -17,19 +16,12 @@ pub fn draw(random: &mut impl Rng, recipe: &Recipe) -> (Board, u32) {
     let kind: f32 = random.random();
     let mut board = Board::EMPTY;
     if kind < recipe.late_starts {
-        let mut exponent = random.random_range(8..=11);
-        let count = (random.random_range(14..=15) - usize::from(exponent)).min(6);
-        let order = if random.random::<f32>() < recipe.blocks {
-            &BLOCKS[random.random_range(0..3)][..]
-        } else {
-            &SNAKE
-        };
-        for (left, &cell) in order[..count].iter().enumerate().rev() {
+        let largest = LARGEST[random.random_range(0..LARGEST.len())];
+        let exponents = (9..=largest)
+            .rev()
+            .filter(|&exponent| exponent == largest || random.random::<f32>() < recipe.crowding);
+        for (cell, exponent) in SNAKE.into_iter().zip(exponents).take(6) {
             board.0[cell] = exponent;
-            exponent += 1;
-            if exponent + (left as u8) < 17 && random.random_ratio(1, 6) {
-                exponent += 1;
-            }
         }
         (board, recipe.late_moves as u32)
     } else if kind < recipe.late_starts + recipe.wild_starts {

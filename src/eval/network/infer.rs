@@ -9,7 +9,7 @@ use super::{
 use crate::game::{Board, Kernel, Portable, Simd};
 
 /// What 1.0 is in a row, in a hidden weight and in an output weight.
-pub const ROW_UNIT: f32 = 128.0;
+pub const ROW_UNIT: f32 = 256.0;
 pub const HIDDEN_UNIT: f32 = 1024.0;
 pub const OUTPUT_UNIT: f32 = 1024.0;
 /// What 1.0 is in a hidden unit's activation, which is its sum without the lowest byte.

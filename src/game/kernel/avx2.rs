@@ -60,9 +60,8 @@ impl Simd for Avx2 {
         shuffle(table: V, indices: V) -> V = _mm256_shuffle_epi8(table, indices);
         zero_mask(bytes: &[u8; 16]) -> u16 =
             _mm_movemask_epi8(_mm_cmpeq_epi8(bytemuck::cast(*bytes), _mm_setzero_si128())) as u16;
-        or(a: V, b: V) -> V = _mm256_or_si256(a, b);
-        without(a: V, b: V) -> V = _mm256_andnot_si256(b, a);
-        select(mask: V, a: V, b: V) -> V = _mm256_blendv_epi8(b, a, mask);
+        and(a: V, b: V) -> V = _mm256_and_si256(a, b);
+        add8(a: V, b: V) -> V = _mm256_add_epi8(a, b);
         eq8(a: V, b: V) -> V = _mm256_cmpeq_epi8(a, b);
         min8(a: V, b: V) -> V = _mm256_min_epu8(a, b);
         sub8(a: V, b: V) -> V = _mm256_sub_epi8(a, b);
@@ -72,11 +71,11 @@ impl Simd for Avx2 {
         max16(a: V, b: V) -> V = _mm256_max_epi16(a, b);
         dot16(a: V, b: V) -> V = _mm256_madd_epi16(a, b);
         add32(a: V, b: V) -> V = _mm256_add_epi32(a, b);
-        sub32(a: V, b: V) -> V = _mm256_sub_epi32(a, b);
         min32(a: V, b: V) -> V = _mm256_min_epi32(a, b);
         max32(a: V, b: V) -> V = _mm256_max_epi32(a, b);
         pair_sums32(a: V, b: V) -> V = _mm256_hadd_epi32(a, b);
+        look_up32(table: V, indices: V) -> V = _mm256_permutevar8x32_epi32(table, indices);
+        shift_up32(a: V, counts: V) -> V = _mm256_sllv_epi32(a, counts);
         byte_down32(a: V) -> V = _mm256_srli_epi32::<8>(a);
-        byte_up32(a: V) -> V = _mm256_slli_epi32::<8>(a);
     }
 }

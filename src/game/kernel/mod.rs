@@ -24,6 +24,14 @@ pub trait Kernel: Copy + Send + Sync + 'static {
     /// The board after each slide of [`Direction::ALL`]. An illegal slide leaves it unchanged.
     fn slides(self, board: Board) -> [Board; 4];
 
+    /// Gives `take` each board and its [`slides`](Self::slides), in order.
+    #[inline(always)]
+    fn slides_of_each(self, boards: &[Board], mut take: impl FnMut(&Board, [Board; 4])) {
+        for board in boards {
+            take(board, self.slides(*board));
+        }
+    }
+
     /// One bit for each empty cell.
     fn empty_mask(self, board: Board) -> u16;
 

@@ -76,11 +76,20 @@ impl Simd for Neon {
         }
     }
 
+    #[inline(always)]
+    fn look_up32(self, table: V, indices: V) -> V {
+        // SAFETY: `self` proves that the CPU has NEON.
+        indices.map(|half| unsafe {
+            let lanes = vandq_u32(cast(half), vdupq_n_u32(7));
+            let bytes = vmlaq_n_u32(vdupq_n_u32(0x0302_0100), lanes, 0x0404_0404);
+            vqtbl2q_u8(uint8x16x2_t(table[0], table[1]), cast(bytes))
+        })
+    }
+
     by_halves! {
         shuffle(table, indices): uint8x16_t = vqtbl1q_u8(table, indices);
-        or(a, b): uint8x16_t = vorrq_u8(a, b);
-        without(a, b): uint8x16_t = vbicq_u8(a, b);
-        select(mask, a, b): uint8x16_t = vbslq_u8(mask, a, b);
+        and(a, b): uint8x16_t = vandq_u8(a, b);
+        add8(a, b): uint8x16_t = vaddq_u8(a, b);
         eq8(a, b): uint8x16_t = vceqq_u8(a, b);
         min8(a, b): uint8x16_t = vminq_u8(a, b);
         sub8(a, b): uint8x16_t = vsubq_u8(a, b);
@@ -90,11 +99,10 @@ impl Simd for Neon {
         max16(a, b): int16x8_t = vmaxq_s16(a, b);
         dot16(a, b): int16x8_t = vpaddq_s32(vmull_s16(vget_low_s16(a), vget_low_s16(b)), vmull_high_s16(a, b));
         add32(a, b): int32x4_t = vaddq_s32(a, b);
-        sub32(a, b): int32x4_t = vsubq_s32(a, b);
         min32(a, b): int32x4_t = vminq_s32(a, b);
         max32(a, b): int32x4_t = vmaxq_s32(a, b);
         pair_sums32(a, b): int32x4_t = vpaddq_s32(a, b);
+        shift_up32(a, counts): int32x4_t = vshlq_s32(a, counts);
         byte_down32(a): uint32x4_t = vshrq_n_u32::<8>(a);
-        byte_up32(a): uint32x4_t = vshlq_n_u32::<8>(a);
     }
 }

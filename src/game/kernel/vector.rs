@@ -1,5 +1,7 @@
 //! The slides in vector code, written once over the few instructions that each CPU supplies.
 
+use bytemuck::cast;
+
 use super::Kernel;
 use crate::game::{Board, Direction};
 
@@ -17,17 +19,13 @@ pub trait Simd: Copy + Send + Sync + 'static {
     /// Sixteen signed bytes as 16-bit lanes.
     fn widen(self, bytes: &[i8; 16]) -> Self::Vector;
     fn splat32(self, value: i32) -> Self::Vector;
-    /// In each half, the bytes of `table` at `indices`, which are below 16.
+    /// In each half, the bytes of `table` at `indices`, or zero for an index from 128 up.
     fn shuffle(self, table: Self::Vector, indices: Self::Vector) -> Self::Vector;
     /// One bit for each zero byte.
     fn zero_mask(self, bytes: &[u8; 16]) -> u16;
 
-    fn or(self, a: Self::Vector, b: Self::Vector) -> Self::Vector;
-    /// `a` without the bits of `b`.
-    fn without(self, a: Self::Vector, b: Self::Vector) -> Self::Vector;
-    /// The bytes of `a` where those of `mask` are all ones, and of `b` where they are zero.
-    fn select(self, mask: Self::Vector, a: Self::Vector, b: Self::Vector) -> Self::Vector;
-
+    fn and(self, a: Self::Vector, b: Self::Vector) -> Self::Vector;
+    fn add8(self, a: Self::Vector, b: Self::Vector) -> Self::Vector;
     fn eq8(self, a: Self::Vector, b: Self::Vector) -> Self::Vector;
     fn min8(self, a: Self::Vector, b: Self::Vector) -> Self::Vector;
     fn sub8(self, a: Self::Vector, b: Self::Vector) -> Self::Vector;
@@ -41,58 +39,105 @@ pub trait Simd: Copy + Send + Sync + 'static {
     fn dot16(self, a: Self::Vector, b: Self::Vector) -> Self::Vector;
 
     fn add32(self, a: Self::Vector, b: Self::Vector) -> Self::Vector;
-    fn sub32(self, a: Self::Vector, b: Self::Vector) -> Self::Vector;
     fn min32(self, a: Self::Vector, b: Self::Vector) -> Self::Vector;
     fn max32(self, a: Self::Vector, b: Self::Vector) -> Self::Vector;
     /// In each half: the sums of the neighbouring lanes of `a`, then those of `b`.
     fn pair_sums32(self, a: Self::Vector, b: Self::Vector) -> Self::Vector;
+    /// The 32-bit lanes of `table` at the lowest three bits of `indices`.
+    fn look_up32(self, table: Self::Vector, indices: Self::Vector) -> Self::Vector;
+    /// Shifts each lane up by its count of bits, which is at most 32.
+    fn shift_up32(self, a: Self::Vector, counts: Self::Vector) -> Self::Vector;
     /// Shifts each 32-bit lane one byte toward its first.
     fn byte_down32(self, a: Self::Vector) -> Self::Vector;
-    /// Shifts each 32-bit lane one byte away from its first.
-    fn byte_up32(self, a: Self::Vector) -> Self::Vector;
 }
 
-const fn inverse(order: [u8; 16]) -> [u8; 16] {
-    let mut inverse = [0; 16];
-    let mut index = 0;
-    while index < 16 {
-        inverse[order[index] as usize] = index as u8;
-        index += 1;
-    }
-    inverse
-}
+/// In a line's shuffle, a cell that is left empty.
+const X: u8 = 0x80;
 
-/// Removes the first empty cell of each line, if it has one.
+/// Closes a line's gaps, by which of its first three cells are empty. An empty fourth needs no care.
+const CLOSE_GAPS: [[u8; 4]; 8] = [
+    [0, 1, 2, 3],
+    [1, 2, 3, X],
+    [0, 2, 3, X],
+    [2, 3, X, X],
+    [0, 1, 3, X],
+    [1, 3, X, X],
+    [0, 3, X, X],
+    [3, X, X, X],
+];
+
+/// Merges a line toward its start, by which of its first three tiles equal the next. Those have
+/// all been doubled already, so of three equal tiles the last is the one that stays single.
+const MERGE_TO_START: [[u8; 4]; 8] = [
+    [0, 1, 2, 3],
+    [0, 2, 3, X],
+    [0, 1, 3, X],
+    [0, 2, 3, X],
+    [0, 1, 2, X],
+    [0, 2, X, X],
+    [0, 1, 3, X],
+    [0, 2, X, X],
+];
+
+/// The same toward its end.
+const MERGE_TO_END: [[u8; 4]; 8] = [
+    [0, 1, 2, 3],
+    [X, 0, 2, 3],
+    [X, 0, 1, 3],
+    [X, 2, 0, 3],
+    [X, 0, 1, 2],
+    [X, X, 0, 2],
+    [X, 0, 3, 1],
+    [X, X, 0, 2],
+];
+
+/// For each line, the sum of `weights` over the cells whose flag is 1.
 #[inline(always)]
-fn close_gap<S: Simd>(s: S, lines: S::Vector) -> S::Vector {
-    let zero = s.splat32(0);
-    let empty = s.eq8(lines, zero);
-    let from_gap = s.or(empty, s.sub32(zero, empty));
-    s.select(from_gap, s.byte_down32(lines), lines)
+fn weigh<S: Simd>(s: S, flags: S::Vector, weights: [u8; 4]) -> S::Vector {
+    s.dot16(s.dot8(flags, cast([weights; 8])), cast([1_i16; 16]))
 }
 
-/// Two slides at once: each half is turned so that its direction runs down a 32-bit lane.
+/// The shuffle that rearranges each line by the entry of `table` that its code selects.
 #[inline(always)]
-fn slide_pair<S: Simd>(
-    s: S,
-    board: S::Vector,
-    into: [[u8; 16]; 2],
-    back: [[u8; 16]; 2],
-) -> [Board; 2] {
-    let lines = s.shuffle(board, bytemuck::cast(into));
-    let lines = close_gap(s, close_gap(s, close_gap(s, lines)));
+fn order<S: Simd>(s: S, table: [[u8; 4]; 8], codes: S::Vector) -> S::Vector {
+    const LINE_STARTS: [[[u8; 4]; 4]; 2] = [[[0; 4], [4; 4], [8; 4], [12; 4]]; 2];
+    s.add8(s.look_up32(cast(table), codes), cast(LINE_STARTS))
+}
 
-    let largest = s.splat32(i32::from_ne_bytes([Board::MAX_EXPONENT; 4]));
-    let inert = s.or(s.eq8(lines, s.splat32(0)), s.eq8(lines, largest));
-    let equal = s.without(s.eq8(lines, s.byte_down32(lines)), inert);
-    // Of a run of equal neighbours, the first pair merges and the pair that overlaps it does not.
-    let first = s.without(equal, s.byte_up32(equal));
-    let merging = s.without(equal, s.byte_up32(first));
-    let merged = s.without(s.sub8(lines, merging), s.byte_up32(merging));
+/// Columns in one half and rows in the other, a line to each 32-bit lane. It is its own inverse.
+const TURN: [[u8; 16]; 2] = [Direction::Up.lines(), Direction::Left.lines()];
 
-    let halves: [[u8; 16]; 2] =
-        bytemuck::cast(s.shuffle(close_gap(s, merged), bytemuck::cast(back)));
-    [Board(halves[0]), Board(halves[1])]
+/// A board's lines, and for each its gaps: where they are in the lowest three bits, and their
+/// width in bits above those.
+#[inline(always)]
+fn find_gaps<S: Simd>(s: S, board: &Board) -> [S::Vector; 2] {
+    let lines = s.shuffle(s.both_halves(&board.0), cast(TURN));
+    let empty = s.saturating_sub8(cast([1_u8; 32]), lines);
+    [lines, weigh(s, empty, [8 + 1, 8 + 2, 8 + 4, 8])]
+}
+
+/// Closes the gaps, and doubles each tile that equals the next. Opposite slides share all this.
+/// Returns the tiles, where each line's pairs are, and the width of its gaps.
+#[inline(always)]
+fn find_pairs<S: Simd>(s: S, [lines, gaps]: [S::Vector; 2]) -> [S::Vector; 3] {
+    let tiles = s.shuffle(lines, order(s, CLOSE_GAPS, gaps));
+    let room_to_grow = s.sub8(cast([Board::MAX_EXPONENT; 32]), tiles);
+    let can_merge = s.min8(s.min8(tiles, room_to_grow), cast([1_u8; 32]));
+    let equal = s.and(s.eq8(tiles, s.byte_down32(tiles)), can_merge);
+    [
+        s.add8(tiles, equal),
+        weigh(s, equal, [1, 2, 4, 0]),
+        s.and(gaps, s.splat32(0x38)),
+    ]
+}
+
+#[inline(always)]
+fn merge<S: Simd>(s: S, [doubled, pairs, width]: [S::Vector; 3]) -> [Board; 4] {
+    let to_start = s.shuffle(doubled, order(s, MERGE_TO_START, pairs));
+    let to_end = s.shift_up32(s.shuffle(doubled, order(s, MERGE_TO_END, pairs)), width);
+    let [up, left] = cast(s.shuffle(to_start, cast(TURN)));
+    let [down, right] = cast(s.shuffle(to_end, cast(TURN)));
+    [Board(up), Board(down), Board(left), Board(right)]
 }
 
 impl<S: Simd> Kernel for S {
@@ -103,24 +148,27 @@ impl<S: Simd> Kernel for S {
 
     #[inline(always)]
     fn slides(self, board: Board) -> [Board; 4] {
-        const UP: [u8; 16] = Direction::Up.lines();
-        const DOWN: [u8; 16] = Direction::Down.lines();
-        const LEFT: [u8; 16] = Direction::Left.lines();
-        const RIGHT: [u8; 16] = Direction::Right.lines();
-        let board = self.both_halves(&board.0);
-        let [up, down] = slide_pair(
-            self,
-            board,
-            [UP, DOWN],
-            const { [inverse(UP), inverse(DOWN)] },
-        );
-        let [left, right] = slide_pair(
-            self,
-            board,
-            [LEFT, RIGHT],
-            const { [inverse(LEFT), inverse(RIGHT)] },
-        );
-        [up, down, left, right]
+        merge(self, find_pairs(self, find_gaps(self, &board)))
+    }
+
+    /// One board's steps wait on each other, so three boards are under way at once.
+    #[inline(always)]
+    fn slides_of_each(self, boards: &[Board], mut take: impl FnMut(&Board, [Board; 4])) {
+        let [first, second, rest @ ..] = boards else {
+            for board in boards {
+                take(board, self.slides(*board));
+            }
+            return;
+        };
+        let mut pairs = find_pairs(self, find_gaps(self, first));
+        let mut gaps = find_gaps(self, second);
+        for (board, after_next) in boards.iter().zip(rest) {
+            take(board, merge(self, pairs));
+            pairs = find_pairs(self, gaps);
+            gaps = find_gaps(self, after_next);
+        }
+        take(&boards[rest.len()], merge(self, pairs));
+        take(&boards[rest.len() + 1], merge(self, find_pairs(self, gaps)));
     }
 
     #[inline(always)]

@@ -1,0 +1,465 @@
+//! Holds the search to a naive one, through the engine's door.
+
+use super::*;
+use crate::{
+    eval::{
+        network::Network,
+        tests::{naive_blend, naive_snake, risk},
+    },
+    game::{Direction, Game, Move, Placement, Side, tests::boards},
+    protocol::Clock,
+};
+
+const EVALUATORS: [&str; 3] = ["default", "snake", "blend"];
+const SPAWNERS: [&str; 4] = ["random", "adversarial", "adversarial2", "path"];
+const MIDDLE_GAME: Board = Board([12, 11, 9, 8, 3, 4, 5, 7, 2, 1, 3, 2, 0, 1, 0, 0]);
+
+fn engine_with(options: &[(&str, &str)]) -> Engine {
+    let mut engine = Engine::new();
+    for (name, value) in options {
+        engine.set_option(name, value).unwrap();
+    }
+    engine
+}
+
+/// Boards with up to four empty cells, where a naive search is quick and losses are near.
+fn crowded(seed: u64) -> impl Iterator<Item = Board> {
+    boards(seed).filter(|board| board.empty_cells().count() <= 4 && !board.is_over())
+}
+
+fn placements(board: Board) -> impl Iterator<Item = (Placement, Board)> {
+    let all = board
+        .empty_cells()
+        .flat_map(|cell| [false, true].map(|is_four| Placement { cell, is_four }));
+    all.map(move |placement| (placement, board.place(placement).unwrap()))
+}
+
+/// Plain recursion, with no cuts, no table and no ordering.
+struct Naive<'a> {
+    evaluator: &'a str,
+    spawner: &'a str,
+    network: Arc<Network>,
+}
+
+impl Naive<'_> {
+    fn slider(&self, board: Board, depth: u32) -> f64 {
+        let lost = if self.evaluator == "default" {
+            -1.0
+        } else {
+            -1e9 * f64::from(depth)
+        };
+        board
+            .legal_slides()
+            .map(|slide| self.slide(board.slide(slide).unwrap().0, depth))
+            .reduce(f64::max)
+            .unwrap_or(lost)
+    }
+
+    fn slide(&self, after: Board, depth: u32) -> f64 {
+        match (self.evaluator, depth) {
+            ("snake", 1) => naive_snake(after).1,
+            ("snake", _) => naive_snake(after).1 + self.placer(after, depth - 1),
+            ("blend", 1) => naive_blend(after),
+            ("blend", _) => self.placer(after, depth - 1),
+            (_, 1) => -f64::from(risk(&self.network, after)),
+            _ => f64::from(self.network.discount()) * self.placer(after, depth - 1),
+        }
+    }
+
+    fn placer(&self, board: Board, depth: u32) -> f64 {
+        let on_path = (self.spawner == "path")
+            .then(|| {
+                naive_snake(board)
+                    .0
+                    .into_iter()
+                    .find(|&cell| board.0[cell] == 0)
+            })
+            .flatten();
+        let values = placements(board)
+            .filter(|(placement, _)| {
+                !placement.is_four || ["random", "adversarial"].contains(&self.spawner)
+            })
+            .filter(|(placement, _)| on_path.is_none_or(|cell| cell == placement.cell.index()))
+            .map(|(placement, placed)| {
+                (
+                    if placement.is_four { 0.1 } else { 0.9 },
+                    self.slider(placed, depth),
+                )
+            });
+        if self.spawner == "random" {
+            values.map(|(chance, value)| chance * value).sum::<f64>()
+                / board.empty_cells().count() as f64
+        } else {
+            values.map(|(_, value)| value).fold(f64::INFINITY, f64::min)
+        }
+    }
+
+    /// Every move of the side to move with its value, best first.
+    fn ranked(&self, Position { board, side }: Position, depth: u32) -> Vec<(Move, f64)> {
+        let mut moves: Vec<_> = match side {
+            Side::Slider => board
+                .legal_slides()
+                .map(|slide| {
+                    (
+                        Move::Slide(slide),
+                        self.slide(board.slide(slide).unwrap().0, depth),
+                    )
+                })
+                .collect(),
+            Side::Placer => placements(board)
+                .map(|(placement, placed)| (Move::Place(placement), self.slider(placed, depth)))
+                .collect(),
+        };
+        moves.sort_by(|a, b| {
+            if side == Side::Slider {
+                b.1.total_cmp(&a.1)
+            } else {
+                a.1.total_cmp(&b.1)
+            }
+        });
+        moves
+    }
+}
+
+fn assert_close(found: f64, expected: f64, context: &str) {
+    assert!(
+        (found - expected).abs() <= 1e-11 * expected.abs().max(1.0),
+        "{found} is not {expected}: {context}"
+    );
+}
+
+#[test]
+fn exact_and_off_equal_a_naive_search() {
+    for (evaluator, spawner) in EVALUATORS
+        .into_iter()
+        .flat_map(|evaluator| SPAWNERS.map(|spawner| (evaluator, spawner)))
+    {
+        let naive = Naive {
+            evaluator,
+            spawner,
+            network: Network::embedded(),
+        };
+        // The engines keep their tables from board to board and from depth to depth.
+        let mut engines = [("exact", "1"), ("exact", "3"), ("off", "4")].map(|(pruning, lines)| {
+            engine_with(&[
+                ("Evaluator", evaluator),
+                ("Spawner", spawner),
+                ("Pruning", pruning),
+                ("MultiPV", lines),
+            ])
+        });
+        for (index, board) in crowded(6).take(24).chain([MIDDLE_GAME]).enumerate() {
+            let position = Position {
+                board,
+                side: if index % 4 == 3 {
+                    Side::Placer
+                } else {
+                    Side::Slider
+                },
+            };
+            let deepest = if position.side == Side::Slider
+                && board.empty_cells().count() <= 1
+                && index < 12
+            {
+                4
+            } else {
+                3 - u32::from(index % 8 == 3)
+            };
+            for depth in [deepest, 1, 2] {
+                let ranked = naive.ranked(position, depth);
+                for engine in &mut engines {
+                    let context = format!(
+                        "{evaluator} {spawner} {position:?} depth {depth} {:?}",
+                        engine.settings.pruning
+                    );
+                    let analysis = engine.search(position, &Limits::depth(depth));
+                    assert_eq!(
+                        analysis.lines().len(),
+                        ranked.len().min(engine.settings.multi_pv)
+                    );
+                    for (line, (_, value)) in analysis.lines().iter().zip(&ranked) {
+                        assert_close(line.value, *value, &context);
+                        let own = ranked
+                            .iter()
+                            .find(|(played, _)| *played == line.first_move)
+                            .unwrap();
+                        assert_close(line.value, own.1, &context);
+                    }
+                }
+            }
+        }
+    }
+}
+
+#[test]
+fn threads_do_not_change_an_exact_value() {
+    for spawner in ["random", "adversarial"] {
+        let [mut one, mut three] = ["1", "3"].map(|threads| {
+            engine_with(&[
+                ("Threads", threads),
+                ("Pruning", "exact"),
+                ("Spawner", spawner),
+            ])
+        });
+        for board in crowded(7).take(4).chain([MIDDLE_GAME]) {
+            let [alone, together] = [&mut one, &mut three]
+                .map(|engine| engine.search(board, &Limits::depth(5)).lines()[0].value);
+            assert_close(together, alone, &board.to_string());
+        }
+    }
+}
+
+#[test]
+fn every_path_searches_the_same_tree() {
+    for evaluator in EVALUATORS {
+        for (board, limits) in crowded(8)
+            .take(6)
+            .flat_map(|board| [(board, Limits::depth(4)), (board, Limits::nodes(3000))])
+        {
+            let [portable, fastest] = [Path::Portable, Path::fastest()].map(|path| {
+                let mut engine = engine_with(&[("Evaluator", evaluator)]);
+                engine.path = path;
+                let analysis = engine.search(board, &limits);
+                (analysis.nodes, analysis.lines)
+            });
+            assert_eq!(portable, fastest, "{evaluator} {board}");
+        }
+    }
+}
+
+#[test]
+fn a_new_game_forgets_earlier_searches_however_many_there_were() {
+    let mut engine = Engine::new();
+    let first = engine.search(MIDDLE_GAME, &Limits::depth(4));
+    assert!(engine.search(MIDDLE_GAME, &Limits::depth(4)).nodes < first.nodes);
+    // This many bring the table's epoch round to where it was.
+    for _ in 0..(1 << 14) - 1 {
+        engine.new_game();
+    }
+    let again = engine.search(MIDDLE_GAME, &Limits::depth(4));
+    assert_eq!((again.nodes, again.lines), (first.nodes, first.lines));
+}
+
+#[test]
+fn a_proved_loss_is_true_and_a_later_one_is_preferred() {
+    fn longest_life(board: Board, limit: u32) -> u32 {
+        let afters = board
+            .legal_slides()
+            .filter(|_| limit > 0)
+            .map(|slide| board.slide(slide).unwrap().0);
+        afters
+            .flat_map(placements)
+            .map(|(_, placed)| 1 + longest_life(placed, limit - 1))
+            .max()
+            .unwrap_or(0)
+    }
+    for evaluator in EVALUATORS {
+        let (mut engine, mut proved) = (
+            engine_with(&[("Evaluator", evaluator), ("MultiPV", "4")]),
+            0,
+        );
+        for board in crowded(9).take(400) {
+            let lines = engine.search(board, &Limits::depth(3)).lines;
+            assert!(
+                lines.is_sorted_by_key(|line| std::cmp::Reverse(line.loss_in.unwrap_or(u32::MAX)))
+                    || lines[0].loss_in.is_none(),
+                "{board}"
+            );
+            if let Some(most) = lines
+                .iter()
+                .map(|line| line.loss_in)
+                .collect::<Option<Vec<_>>>()
+            {
+                assert_eq!(
+                    most.into_iter().max(),
+                    Some(longest_life(board, 4)),
+                    "{board}"
+                );
+                proved += 1;
+            }
+        }
+        assert!(proved >= 10, "{proved}");
+    }
+}
+
+#[test]
+fn searchmoves_restrict_the_root() {
+    for direction in MIDDLE_GAME.legal_slides() {
+        let limits = Limits {
+            searchmoves: vec![Move::Slide(direction); 50],
+            ..Limits::depth(3)
+        };
+        assert_eq!(
+            Engine::new().search(MIDDLE_GAME, &limits).best_move(),
+            Some(Move::Slide(direction))
+        );
+    }
+}
+
+#[test]
+fn extreme_limits_still_get_a_move() {
+    let clock = |time, increment| Limits {
+        clock: Some(Clock { time, increment }),
+        nodes: Some(500),
+        ..Limits::default()
+    };
+    for limits in [
+        Limits::depth(0),
+        Limits::nodes(0),
+        Limits::movetime(Duration::ZERO),
+        Limits {
+            depth: Some(u32::MAX),
+            nodes: Some(500),
+            movetime: Some(Duration::MAX),
+            ..Limits::default()
+        },
+        clock(Duration::ZERO, Duration::MAX),
+        clock(Duration::MAX, Duration::MAX),
+    ] {
+        assert!(
+            Engine::new()
+                .search(MIDDLE_GAME, &limits)
+                .best_move()
+                .is_some(),
+            "{limits:?}"
+        );
+    }
+}
+
+#[test]
+fn a_clock_outlasts_the_longest_game_even_if_every_move_takes_its_most() {
+    for (seconds, increment) in [(1.7, 0.0), (10.0, 0.0), (3600.0, 0.0), (0.01, 1e-4)] {
+        let mut clock = Clock {
+            time: Duration::from_secs_f64(seconds),
+            increment: Duration::from_secs_f64(increment),
+        };
+        for played in 0..60_000_u32 {
+            let sum = played * 11 / 5;
+            let board = Board(std::array::from_fn(|cell| {
+                (cell as u8 + 2) * u8::from(sum >> (cell + 2) & 1 == 1)
+            }));
+            let limits = Limits {
+                clock: Some(clock),
+                ..Limits::default()
+            };
+            let taken = Timer::new(&limits, board, &Settings::default())
+                .deadline
+                .unwrap()
+                + Duration::from_micros(20);
+            clock.time = clock
+                .time
+                .checked_sub(taken)
+                .unwrap_or_else(|| panic!("{seconds} s ran out at move {played}"))
+                + clock.increment;
+        }
+    }
+}
+
+#[test]
+fn the_default_evaluator_outplays_the_classics_and_rescues_their_games() {
+    let play = |engine: &mut Engine, mut game: Game, until: u32| {
+        while game.board().tile_sum() < until
+            && let Some(Move::Slide(direction)) =
+                engine.search(game.board(), &Limits::depth(1)).best_move()
+        {
+            game.slide(direction).unwrap();
+        }
+        game
+    };
+    let (mut network, mut blend) = (Engine::new(), engine_with(&[("Evaluator", "blend")]));
+    let half_played = (0..)
+        .map(|seed| play(&mut blend, Game::new(seed), 300))
+        .filter(|game| game.board().empty_cells().count() >= 3);
+    let rescued = Vec::from_iter(half_played.take(20))
+        .into_iter()
+        .filter(|game| {
+            play(&mut network, game.clone(), 4300)
+                .board()
+                .largest_tile()
+                >= 4096
+        });
+    assert!(rescued.count() >= 16);
+}
+
+#[test]
+fn a_refused_weights_file_leaves_the_weights_as_they_were() {
+    let folder = tempfile::tempdir().unwrap();
+    let file = |name: &str, bytes: &[u8]| {
+        std::fs::write(folder.path().join(name), bytes).unwrap();
+        folder.path().join(name).display().to_string()
+    };
+    let stages = r#"{"format": "tilefish-weights", "version": 1, "evaluator": "blend", "stages": [
+        {"from_tile": 0, "weights": [1, 0, 0, 0]}, {"from_tile": 4096, "weights": [0, 0, 0, 1]}]}"#;
+    let utf16 = Vec::from_iter(
+        format!("\u{feff}{stages}")
+            .encode_utf16()
+            .flat_map(u16::to_le_bytes),
+    );
+    let mut engine = engine_with(&[
+        ("Evaluator", "blend"),
+        ("EvalFile", &file("from windows.json", &utf16)),
+    ]);
+    let early = Board::EMPTY.with_tile(0, 1);
+    assert_eq!(
+        [early, MIDDLE_GAME].map(|board| engine.evaluate(board)[0].value),
+        [15.0, 4096.0]
+    );
+
+    let network = Network::embedded().to_bytes();
+    for (evaluator, path, cause) in [
+        ("blend", file("a.net", &network), "set Evaluator to default"),
+        (
+            "blend",
+            folder.path().display().to_string(),
+            "not a plain file",
+        ),
+        (
+            "snake",
+            file("b.json", stages.as_bytes()),
+            "set Evaluator to blend",
+        ),
+        ("default", file("cut.net", &network[..5000]), "cut short"),
+        (
+            "default",
+            file("foreign.net", b"GIF89a"),
+            "not a Tilefish network",
+        ),
+    ] {
+        engine.set_option("Evaluator", evaluator).unwrap();
+        let before = engine.evaluate(MIDDLE_GAME);
+        let refusal = engine
+            .set_option("EvalFile", &path)
+            .unwrap_err()
+            .to_string();
+        assert!(
+            refusal.contains(cause) && refusal.contains(&path),
+            "{refusal}"
+        );
+        assert_eq!(engine.evaluate(MIDDLE_GAME), before);
+    }
+}
+
+#[test]
+fn other_weights_are_not_answered_from_the_cache() {
+    let mut engine = Engine::new();
+    let before = engine.search(MIDDLE_GAME, &Limits::depth(2)).lines[0];
+    engine.set_judges(Judges::network(
+        Network::new("32x16 0:0-1".parse().unwrap(), 2.0)
+            .unwrap()
+            .into(),
+    ));
+    let limits = Limits {
+        searchmoves: vec![Move::Slide(Direction::Left)],
+        ..Limits::depth(2)
+    };
+    assert_close(
+        engine.search(MIDDLE_GAME, &limits).lines[0].value,
+        -0.5 * f64::from(crate::eval::network::sigmoid(0.0)),
+        "even risks",
+    );
+    engine.set_option("EvalFile", "<embedded>").unwrap();
+    assert_eq!(
+        engine.search(MIDDLE_GAME, &Limits::depth(2)).lines[0],
+        before
+    );
+}

@@ -1,0 +1,185 @@
+//! `train`, `tune` and `bench`, as a user runs them.
+
+pub mod common;
+
+use std::{
+    fs,
+    path::Path,
+    process::Command,
+    thread,
+    time::{Duration, Instant},
+};
+
+use common::{BINARY, BOARD, Output, PATIENCE, Process};
+
+const SHAPE: &str = "32x16 0123:0-8 4567:0-8 89ab:0-6 cdef:0-6 048c:0-8 159d:0-8 26ae:0-6 37bf:0-6";
+
+fn start(folder: &Path, line: &str) -> Process {
+    let words = line
+        .split(' ')
+        .map(|word| if word == "SHAPE" { SHAPE } else { word });
+    Process::spawn(Command::new(BINARY).args(words).current_dir(folder))
+}
+
+fn run(folder: &Path, line: &str) -> Output {
+    start(folder, line).finish(BOARD.as_bytes())
+}
+
+fn succeed(folder: &Path, line: &str) -> String {
+    let output = run(folder, line);
+    assert_eq!(output.status, Some(0), "{line}: {output:?}");
+    output.stdout
+}
+
+fn refuse(folder: &Path, line: &str, cause: &str) {
+    let output = run(folder, line);
+    assert!(
+        matches!(output.status, Some(1 | 2)) && output.stderr.contains(cause),
+        "{line}: {output:?}"
+    );
+}
+
+fn column(table: &str, column: usize) -> Vec<f64> {
+    table
+        .lines()
+        .skip(1)
+        .map(|line| {
+            line.split_whitespace()
+                .nth(column)
+                .unwrap()
+                .parse()
+                .unwrap()
+        })
+        .collect()
+}
+
+#[test]
+fn training_learns_and_resumes_after_being_killed() {
+    let folder = tempfile::tempdir().unwrap();
+    let folder = folder.path();
+    let train = "train --out a.net --shape SHAPE --moves 1 --games 20 --checkpoint-every 0 --set late_starts=0 --set last_horizon=60";
+    let checkpoint = folder.join("a.net.checkpoint");
+    let mut first = start(folder, train);
+    let deadline = Instant::now() + PATIENCE;
+    while !fs::read(&checkpoint)
+        .is_ok_and(|bytes| String::from_utf8_lossy(&bytes[..2000]).contains("mean_score"))
+    {
+        assert!(Instant::now() < deadline);
+        thread::sleep(Duration::from_millis(10));
+    }
+    first.0.kill().unwrap();
+    let before = first.finish(b"").stdout;
+
+    let saved = fs::read(&checkpoint).unwrap();
+    refuse(
+        folder,
+        &format!("{train} --set lambda=0.25"),
+        "its lambda is",
+    );
+    assert!(fs::read(&checkpoint).unwrap() == saved);
+    fs::write(&checkpoint, &saved[..saved.len() - 1]).unwrap();
+    refuse(folder, train, "cut short");
+    fs::write(&checkpoint, &saved).unwrap();
+
+    let curve = succeed(folder, &train.replace("--games 20", "--games 30"));
+    assert_eq!(curve.lines().nth(1), before.lines().nth(1));
+    let scores = column(&curve, 1);
+    // Random moves score about 1,000.
+    assert!(
+        scores.len() == 10 && scores[9] > 6000.0 && scores[9] > scores[0],
+        "{curve}"
+    );
+    assert!(!checkpoint.exists());
+    assert_eq!(
+        succeed(folder, "best --depth 2 --set EvalFile=a.net")
+            .lines()
+            .count(),
+        1
+    );
+
+    refuse(folder, train, "a.net exists");
+    let further = succeed(
+        folder,
+        "train --out b.net --from a.net --moves 0.01 --games 30",
+    );
+    assert!(column(&further, 1)[0] > 5000.0, "{further}");
+}
+
+#[test]
+fn training_gives_the_same_weights_on_any_number_of_threads() {
+    let folder = tempfile::tempdir().unwrap();
+    let [one, three] = [1, 3].map(|jobs| {
+        succeed(
+            folder.path(),
+            &format!("train --out {jobs} --jobs {jobs} --shape SHAPE --moves 0.1 --games 1"),
+        );
+        fs::read(folder.path().join(jobs.to_string())).unwrap()
+    });
+    assert!(one == three);
+}
+
+#[test]
+fn wrong_arguments_are_refused_before_any_work() {
+    let folder = tempfile::tempdir().unwrap();
+    for (line, cause) in [
+        ("train --out a --shape 64x16", "1 to 56 patterns"),
+        ("train --out a --shape 65x16", "WIDTHxHIDDEN"),
+        ("train --out a --moves nan", "--moves"),
+        ("train --out a --set lambda=2", "from 0 to 1"),
+        ("train --out a --set speed=2", "is none of"),
+        ("train --out a --from missing.net", "missing.net"),
+        ("train --out missing/a --shape SHAPE", "cannot write"),
+        ("tune default --out a", "snake, blend"),
+        ("tune snake --out missing/a", "cannot write"),
+        (
+            "tune snake --out a --set evaluator=blend",
+            "leave out Evaluator",
+        ),
+    ] {
+        refuse(folder.path(), line, cause);
+    }
+    assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 0);
+}
+
+#[test]
+fn tuning_improves_the_weights_and_writes_a_file_that_plays() {
+    let folder = tempfile::tempdir().unwrap();
+    let table = succeed(
+        folder.path(),
+        "tune blend --out b.json --depth 1 --generations 8 --games 12",
+    );
+    assert!(column(&table, 2)[0] > column(&table, 1)[0], "{table}");
+    assert_eq!(column(&table, 0)[..2], [0.0, 512.0]);
+    let values = |settings: &str| {
+        succeed(
+            folder.path(),
+            &format!("best --json --depth 1 --set Evaluator=blend{settings}"),
+        )
+    };
+    assert_ne!(values(" --set EvalFile=b.json"), values(""));
+}
+
+#[test]
+fn bench_counts_the_same_nodes_on_every_path() {
+    let [scalar, fastest] = ["scalar", ""].map(|path| {
+        let output = Process::spawn(
+            Command::new(BINARY)
+                .args(["bench", "--depth", "4"])
+                .env("TILEFISH_SIMD", path),
+        )
+        .finish(b"");
+        assert!(output.stdout.starts_with(&format!("path {path}")));
+        let last = Vec::from_iter(
+            output
+                .stdout
+                .lines()
+                .last()
+                .unwrap()
+                .split(' ')
+                .map(str::to_owned),
+        );
+        assert_eq!([&last[1], &last[3]], ["nodes", "nps"]);
+        last[0].parse::<u64>().unwrap()
+    });
+    assert!(scalar == fastest && scalar > 1000);
+}
