@@ -8,7 +8,9 @@ mod game;
 
 use std::{hint::black_box, time::Instant};
 
-use game::{Board, Direction, Game, Kernel, Path, with_kernel};
+use game::{Board, Direction, Kernel, Path, with_kernel};
+use rand::{SeedableRng, seq::SliceRandom};
+use tilefish::{Engine, Game, Limits, Move};
 
 /// For each row, the row after a slide to its start and to its end, and both as columns.
 struct RowTables {
@@ -67,31 +69,26 @@ impl RowTables {
     }
 }
 
-/// The boards of games that keep to a corner. Their tiles are small, which suits the tables:
-/// the rows that they need stay in the fastest cache.
+/// The boards of the engine's own games, below 32768 so that they fit four bits a cell.
 fn game_boards() -> Vec<Board> {
-    let games = (0..).flat_map(|seed| {
-        let mut game = Game::new(seed);
-        let order = [
-            Direction::Up,
-            Direction::Left,
-            Direction::Right,
-            Direction::Down,
-        ];
-        std::iter::from_fn(move || {
-            order
-                .into_iter()
-                .any(|side| game.slide(side).is_ok())
-                .then(|| game.board())
-        })
-    });
-    games.take(1000).collect()
+    let mut engine = Engine::new();
+    let mut boards = Vec::new();
+    for mut game in (1..=3).map(Game::new) {
+        while game.board().largest_tile() < 32_768
+            && let Some(Move::Slide(slide)) =
+                engine.search(game.board(), &Limits::depth(1)).best_move()
+        {
+            boards.push(Board(game.board().exponents()));
+            game.slide(slide).unwrap();
+        }
+    }
+    boards
 }
 
 /// Nanoseconds a board, over many repeats of `pass`.
 #[inline(always)]
 fn time<B>(boards: &[B], pass: impl Fn(&[B])) -> f64 {
-    const REPEATS: usize = 200;
+    const REPEATS: usize = 10;
     let start = Instant::now();
     for _ in 0..REPEATS {
         pass(black_box(boards));
@@ -113,9 +110,20 @@ fn time_kernel(kernel: impl Kernel, boards: &[Board]) -> f64 {
 }
 
 fn main() {
-    let (boards, tables) = (game_boards(), RowTables::new());
+    let (mut boards, tables) = (game_boards(), RowTables::new());
+    println!("Four slides, best of 50 passes; target: the vector path twice as fast as row tables");
+    compare(
+        "in the order played, which keeps the tables' rows in cache",
+        &boards,
+        &tables,
+    );
+    boards.shuffle(&mut rand_xoshiro::Xoshiro256PlusPlus::seed_from_u64(1));
+    compare("shuffled", &boards, &tables);
+}
+
+fn compare(title: &str, boards: &[Board], tables: &RowTables) {
     let packed = Vec::from_iter(boards.iter().copied().map(pack));
-    for &board in &boards {
+    for &board in boards {
         assert_eq!(
             tables.slides(pack(board)),
             game::Portable.slides(board).map(pack)
@@ -125,7 +133,7 @@ fn main() {
     let mut best = [f64::MAX; 3];
     for _ in 0..50 {
         let [portable, fastest] =
-            paths.map(|path| with_kernel!(path, |kernel| time_kernel(kernel, &boards)));
+            paths.map(|path| with_kernel!(path, |kernel| time_kernel(kernel, boards)));
         for (best, taken) in best.iter_mut().zip([
             time(&packed, |boards| {
                 boards
@@ -138,9 +146,7 @@ fn main() {
             *best = best.min(taken);
         }
     }
-    println!(
-        "four slides, best of 50 passes (target: the vector path twice as fast as row tables)"
-    );
+    println!("\n{} boards, {title}", boards.len());
     for (name, taken) in ["row tables", paths[0].name(), paths[1].name()]
         .into_iter()
         .zip(best)

@@ -165,6 +165,7 @@ impl Engine {
             position,
             searchmoves,
             depth: limits.depth,
+            on_clock: limits.clock.is_some(),
             settings: self.settings,
             judge: self.judges[self.evaluator].judge(stage),
             path: self.path,

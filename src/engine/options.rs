@@ -44,7 +44,13 @@ use Kind::{Choice, File, Number, Resource, Switch};
 const EMBEDDED: &str = "<embedded>";
 
 /// Options that change neither values nor their bounds, and so leave the table as it is.
-const KEEP_TABLE: [&str; 5] = ["Threads", "MultiPV", "MoveOverhead", "SoftTime", "EvenRisk"];
+const KEEP_TABLE: [&str; 5] = [
+    "Threads",
+    "MultiPV",
+    "MoveOverhead",
+    "SoftTime",
+    "EvenSwing",
+];
 
 #[rustfmt::skip]
 const OPTIONS: &[(&str, Kind)] = &[
@@ -72,7 +78,7 @@ const OPTIONS: &[(&str, Kind)] = &[
     ("LagCost", Number(|s| s.lag_cost.into(), [0.0, 4096.0], Refused, |s, v| s.lag_cost = v as i32)),
     ("StaticTrust", Number(|s| s.static_trust * 100.0, [0.0, 100.0], Allowed, |s, v| s.static_trust = v / 100.0)),
     ("BudgetStep", Number(|s| s.budget_step.into(), [1.0, 64.0], Refused, |s, v| s.budget_step = v as i32)),
-    ("EvenRisk", Number(|s| s.even_risk * 1e6, [1.0, 1e6], Refused, |s, v| s.even_risk = v / 1e6)),
+    ("EvenSwing", Number(|s| s.even_swing * 1e6, [1.0, 1e6], Refused, |s, v| s.even_swing = v / 1e6)),
 ];
 
 fn set_hash(engine: &mut Engine, mebibytes: usize) -> Outcome {

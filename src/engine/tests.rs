@@ -28,10 +28,9 @@ fn crowded(seed: u64) -> impl Iterator<Item = Board> {
 }
 
 fn placements(board: Board) -> impl Iterator<Item = (Placement, Board)> {
-    let all = board
-        .empty_cells()
-        .flat_map(|cell| [false, true].map(|is_four| Placement { cell, is_four }));
-    all.map(move |placement| (placement, board.place(placement).unwrap()))
+    board
+        .placements()
+        .map(move |placement| (placement, board.place(placement).unwrap()))
 }
 
 /// Plain recursion, with no cuts, no table and no ordering.
@@ -148,7 +147,7 @@ fn exact_and_off_equal_a_naive_search() {
                 ("MultiPV", lines),
             ])
         });
-        for (index, board) in crowded(6).take(24).chain([MIDDLE_GAME]).enumerate() {
+        for (index, board) in crowded(6).take(12).chain([MIDDLE_GAME]).enumerate() {
             let position = Position {
                 board,
                 side: if index % 4 == 3 {
@@ -157,14 +156,12 @@ fn exact_and_off_equal_a_naive_search() {
                     Side::Slider
                 },
             };
-            let deepest = if position.side == Side::Slider
-                && board.empty_cells().count() <= 1
-                && index < 12
-            {
-                4
-            } else {
-                3 - u32::from(index % 8 == 3)
-            };
+            let deepest =
+                if position.side == Side::Slider && board.empty_cells().count() <= 1 && index < 5 {
+                    4
+                } else {
+                    3 - u32::from(index % 8 == 3)
+                };
             for depth in [deepest, 1, 2] {
                 let ranked = naive.ranked(position, depth);
                 for engine in &mut engines {

@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 use super::Analysis;
 use crate::{
     protocol::Limits,
-    search::{Helpers, Job, Judge, Progress, Timer},
+    search::{Helpers, Job, Progress, Timer},
 };
 
 /// Waking a thread takes tens of microseconds, so helpers sleep until a search has grown this large.
@@ -107,16 +107,11 @@ impl<'a> Supervisor<'a> {
             && self.timer.deadline.is_some()
             && self.job.settings.multi_pv == 1
             && self.job.searchmoves.is_empty();
-        let risks = matches!(self.job.judge, Judge::Network(_));
         !forced
             && !self.is_out_of_nodes(progress.nodes)
-            && self.timer.allows_more(
-                elapsed,
-                progress,
-                self.job.position.side,
-                risks,
-                &self.job.settings,
-            )
+            && self
+                .timer
+                .allows_more(elapsed, progress, &self.job.settings)
     }
 
     pub fn finish(self, progress: &Progress) -> Analysis {

@@ -56,6 +56,12 @@ impl Board {
             .filter(move |cell| self.0[cell.index()] == 0)
     }
 
+    /// Every legal placement: a 2 and then a 4 on each empty cell.
+    pub(crate) fn placements(self) -> impl Iterator<Item = Placement> {
+        self.empty_cells()
+            .flat_map(|cell| [false, true].map(|is_four| Placement { cell, is_four }))
+    }
+
     /// The board after a slide and the points that it scores, or `None` if nothing moves.
     #[inline]
     pub fn slide(self, direction: Direction) -> Option<(Self, u32)> {

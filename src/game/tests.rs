@@ -97,6 +97,24 @@ fn the_vector_path_matches_the_portable_one() {
 }
 
 #[test]
+fn a_batch_of_any_length_gets_each_boards_slides() {
+    for count in 0..8 {
+        let (boards, mut found) = (Vec::from_iter(boards(2).take(count)), Vec::new());
+        with_kernel!(Path::fastest(), |kernel| kernel
+            .slides_of_each(&boards, |&board, slides| found
+                .push((board, slides))));
+        assert_eq!(
+            found,
+            Vec::from_iter(
+                boards
+                    .into_iter()
+                    .map(|board| (board, Portable.slides(board)))
+            )
+        );
+    }
+}
+
+#[test]
 fn a_packed_board_keeps_every_bit_of_every_cell_apart() {
     let mut seen = 0_u128;
     for (cell, bit) in (0..16).flat_map(|cell| (0..5).map(move |bit| (cell, bit))) {

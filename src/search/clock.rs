@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use super::{Progress, Settings};
 use crate::{
-    game::{Board, Side},
+    game::Board,
     protocol::{Clock, Limits},
 };
 
@@ -16,6 +16,9 @@ const ROUND_TRIP: f64 = 25e-6;
 const LONGEST_GAME: f64 = 66_000.0;
 /// The most that one move takes, in even shares of a game clock.
 const MOST_SHARES: f64 = 30.0;
+
+/// A move gets half its time once the next best has this much more risk, as a share of its own.
+const CLEAR_LEAD: f64 = 0.3;
 
 pub struct Timer {
     /// When the search must stop.
@@ -85,31 +88,21 @@ impl Timer {
             .min()
     }
 
-    /// Whether to start another iteration. `risks` says that the values are minus risks.
-    pub fn allows_more(
-        &self,
-        elapsed: Duration,
-        progress: &Progress,
-        side: Side,
-        risks: bool,
-        settings: &Settings,
-    ) -> bool {
-        let Some(share) = self.share else {
-            return elapsed < self.soft;
-        };
-        let shares = match progress.moves.as_slice() {
-            [best, second, ..] if risks && side == Side::Slider => {
-                urgency(-best.value, -second.value, settings)
-            }
-            _ => 0.5,
-        };
-        elapsed < self.soft.min(scaled(share, shares * settings.soft_time))
+    /// Whether to start another iteration.
+    pub fn allows_more(&self, elapsed: Duration, progress: &Progress, settings: &Settings) -> bool {
+        let by_clock = self
+            .share
+            .map(|share| scaled(share, urgency(progress, settings) * settings.soft_time));
+        elapsed < self.soft && by_clock.is_none_or(|time| elapsed < time)
     }
 }
 
-/// How many even shares a choice is worth: more as the risk grows, and fewer as the best move leads.
-fn urgency(best_risk: f64, second_risk: f64, settings: &Settings) -> f64 {
-    let lead = (second_risk / best_risk.max(1e-9) - 1.0).max(0.0) / 0.15;
-    let stake = best_risk * (1.0 - best_risk).max(0.0) / settings.even_risk;
-    stake.max(0.0).sqrt() / (1.0 + lead * lead)
+/// How many even shares a choice is worth: more where much is at stake, and fewer as the best move leads.
+fn urgency(progress: &Progress, settings: &Settings) -> f64 {
+    let (Some(swing), [best, second, ..]) = (progress.swing, progress.moves.as_slice()) else {
+        // The last iteration, once begun, takes about as long again.
+        return 0.5;
+    };
+    let lead = (second.value / best.value.min(-1e-9) - 1.0).max(0.0) / CLEAR_LEAD;
+    (swing / settings.even_swing).powf(0.75) / (1.0 + lead * lead)
 }

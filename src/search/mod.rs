@@ -67,6 +67,8 @@ pub struct Job {
     pub position: Position,
     pub searchmoves: ArrayVec<Move, 36>,
     pub depth: Option<u32>,
+    /// Whether a game clock limits the search.
+    pub on_clock: bool,
     pub settings: Settings,
     pub judge: Judge,
     pub path: Path,

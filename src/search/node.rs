@@ -28,6 +28,13 @@ pub struct Reach {
     pub budget: i32,
 }
 
+impl Reach {
+    pub const LAST: Self = Self {
+        slides: 1,
+        budget: 0,
+    };
+}
+
 #[derive(Clone, Copy, Debug)]
 pub struct Window {
     pub alpha: f64,

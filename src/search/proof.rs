@@ -1,7 +1,7 @@
 //! Proves that a game is lost, for `score loss`. A value cannot: it is rounded, and may be a guess.
 
 use super::{Settings, Spawner};
-use crate::game::{Board, Move, Placement};
+use crate::game::{Board, Direction, Move};
 
 /// Boards to look at before giving up, which takes some microseconds.
 const EFFORT: u32 = 150;
@@ -29,7 +29,7 @@ impl Prover<'_> {
             return false;
         }
         self.effort -= 1;
-        let mut afters = crate::game::Direction::ALL
+        let mut afters = Direction::ALL
             .into_iter()
             .filter_map(|direction| board.slide(direction));
         afters.all(|(after, _)| left > 0 && self.placer_wins(after, left - 1))
@@ -47,10 +47,8 @@ impl Prover<'_> {
             Spawner::Adversarial2 => !is_four,
             Spawner::Random | Spawner::Path => four_chance != if is_four { 0.0 } else { 1.0 },
         };
-        let placements = board
-            .empty_cells()
-            .flat_map(|cell| [false, true].map(|is_four| Placement { cell, is_four }));
-        let mut placed = placements
+        let mut placed = board
+            .placements()
             .filter(|placement| possible(placement.is_four))
             .filter_map(|placement| board.place(placement));
         match spawner {

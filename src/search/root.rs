@@ -31,6 +31,9 @@ pub struct Progress {
     pub moves: ArrayVec<RootMove, 32>,
     pub depth: u32,
     pub nodes: u64,
+    /// How much the next placement moves the risk: its standard deviation after the best-looking
+    /// slide. The static values err most where this is large. Known only under a game clock.
+    pub swing: Option<f64>,
 }
 
 impl<K: Infer, E: Evaluator> Searcher<'_, K, E> {
@@ -52,6 +55,9 @@ impl<K: Infer, E: Evaluator> Searcher<'_, K, E> {
         } else {
             0
         };
+        if E::IS_RISK && job.on_clock && side == Side::Slider && progress.moves.len() > 1 {
+            progress.swing = Some(self.swing(best.board));
+        }
         let depth_limit = job.depth.unwrap_or(MAX_DEPTH).clamp(1, MAX_DEPTH);
         let step = if self.selective && job.depth.is_none() {
             self.settings.budget_step
@@ -89,6 +95,29 @@ impl<K: Infer, E: Evaluator> Searcher<'_, K, E> {
         }
     }
 
+    #[inline(always)]
+    fn swing(&mut self, board: Board) -> f64 {
+        let share = 1.0 / board.empty_cells().count() as f64;
+        let (mut mean, mut square) = (0.0, 0.0);
+        for placement in board.placements() {
+            let four_chance = self.settings.four_chance;
+            let chance = share
+                * if placement.is_four {
+                    four_chance
+                } else {
+                    1.0 - four_chance
+                };
+            let value = self.slider(
+                board.with_tile(placement.cell.index(), placement.exponent()),
+                Reach::LAST,
+                Window::OPEN,
+            );
+            mean += chance * value;
+            square += chance * value * value;
+        }
+        (square - mean * mean).max(0.0).sqrt()
+    }
+
     /// Lists the root's moves with their values at depth 1, which never stops early.
     #[inline(always)]
     fn first_iteration(&mut self, job: &Job, moves: &mut ArrayVec<RootMove, 32>) {
@@ -110,10 +139,7 @@ impl<K: Infer, E: Evaluator> Searcher<'_, K, E> {
                 }
             }
             Side::Placer => {
-                for placement in root
-                    .empty_cells()
-                    .flat_map(|cell| [false, true].map(|is_four| Placement { cell, is_four }))
-                {
+                for placement in root.placements() {
                     add(
                         Move::Place(placement),
                         root.with_tile(placement.cell.index(), placement.exponent()),
@@ -137,14 +163,7 @@ impl<K: Infer, E: Evaluator> Searcher<'_, K, E> {
             }
         } else {
             for root in &mut *moves {
-                root.value = self.slider(
-                    root.board,
-                    Reach {
-                        slides: 1,
-                        budget: 0,
-                    },
-                    Window::OPEN,
-                );
+                root.value = self.slider(root.board, Reach::LAST, Window::OPEN);
             }
         }
         for end in 1..=moves.len() {

@@ -47,8 +47,8 @@ pub struct Settings {
     pub static_trust: f64,
     /// The budget that each iteration adds, in budget units.
     pub budget_step: i32,
-    /// Under a game clock, the risk at which a move gets an even share of the time.
-    pub even_risk: f64,
+    /// Under a game clock, the swing in risk at which a move gets an even share of the time.
+    pub even_swing: f64,
 }
 
 impl Default for Settings {
@@ -63,12 +63,12 @@ impl Default for Settings {
             cuts: true,
             ordering: true,
             table: true,
-            placement_cost: 16,
+            placement_cost: 12,
             risk_bonus: 8,
-            lag_cost: 160,
-            static_trust: 0.8,
-            budget_step: 16,
-            even_risk: 0.01,
+            lag_cost: 112,
+            static_trust: 0.4,
+            budget_step: 28,
+            even_swing: 0.0006,
         }
     }
 }

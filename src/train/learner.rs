@@ -42,9 +42,8 @@ impl Learner {
     pub fn new(shape: Shape, random: &mut impl Rng) -> io::Result<Self> {
         let (width, hidden) = (shape.width, shape.hidden);
         let mut rows = Pages::zeroed(shape.rows() * width)?;
-        for weight in rows.iter_mut() {
-            *weight = random.random_range(-0.02..0.02) + 0.005;
-        }
+        // All alike, so that a row that is never selected adds no noise. The head is what is random.
+        rows.fill(0.005);
         let spread = (6.0 / width as f32).sqrt();
         let mut head: Vec<f32> = (0..hidden * width)
             .map(|_| random.random_range(-spread..spread))
@@ -165,7 +164,7 @@ impl Learner {
             }
 
             let risk = sigmoid(logit);
-            let error = (sample.target - risk) / (risk * (1.0 - risk) + recipe.risk_floor);
+            let error = (sample.target - risk) / (risk + recipe.risk_floor);
             let error = error.clamp(-recipe.error_cap, recipe.error_cap);
 
             let mut back = [0.0; W];

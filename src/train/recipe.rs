@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 /// that hold large tiles, with small ones blurred.
 pub const SHAPE: &str = "64x16 0123:0-8 4567:0-8 89ab:0-8 cdef:0-8 048c:0-8 159d:0-8 26ae:0-8 37bf:0-8 \
     0145:0-8 1256:0-8 2367:0-8 4589:0-8 569a:0-8 67ab:0-8 89cd:0-8 9ade:0-8 abef:0-8 \
-    0123:6-15 4567:5-12 2367:5-12 4589:5-12 67ab:5-12 569a:5-12 89ab:5-11";
+    0123:6-15 4567:5-12 2367:5-12 0145:7-14 4589:6-12 569a:6-12 67ab:5-12 89ab:5-11";
 
 /// Declares each constant once, with its default and range. `docs/training.md` explains them.
 macro_rules! recipe {
