@@ -1,5 +1,10 @@
 //! A 2048 engine. This library holds the few types that a Rust bot needs.
 
+/// Runs the README's example as a test.
+#[cfg(doctest)]
+#[doc = include_str!("../README.md")]
+struct Readme;
+
 mod arena;
 mod cli;
 mod engine;

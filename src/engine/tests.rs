@@ -353,7 +353,25 @@ fn a_clock_outlasts_the_longest_game_even_if_every_move_takes_its_most() {
 }
 
 #[test]
-fn the_default_evaluator_outplays_the_classics_and_rescues_their_games() {
+fn a_low_clock_saves_its_increment() {
+    let increment = Duration::from_millis(1);
+    let limits = Limits {
+        clock: Some(Clock {
+            time: 10 * increment,
+            increment,
+        }),
+        ..Limits::default()
+    };
+    assert!(
+        Timer::new(&limits, MIDDLE_GAME, &Settings::default())
+            .deadline
+            .unwrap()
+            < increment
+    );
+}
+
+#[test]
+fn the_default_evaluator_rescues_a_weak_players_games() {
     let play = |engine: &mut Engine, mut game: Game, until: u32| {
         while game.board().tile_sum() < until
             && let Some(Move::Slide(direction)) =

@@ -42,13 +42,16 @@ fn even_share(clock: Clock, board: Board, settings: &Settings) -> Duration {
     let income = clock.increment.as_secs_f64() - overhead;
     let reserve = (-income).max(0.0) * (LONGEST_GAME - played).max(1000.0);
     // Most strong games end just short of 65536, 30,000 moves in.
-    let mut moves_left = (31_000.0 - played).max(6000.0);
-    if income > 0.0 {
-        // The clock refills, so savings need last only until the next dangerous stretch.
-        moves_left = moves_left.min(3000.0);
-    }
+    let moves_left = (31_000.0 - played).max(6000.0);
     let spare = (clock.time.as_secs_f64() - reserve).max(0.0);
-    Duration::try_from_secs_f64(spare / moves_left + income.max(0.0)).unwrap_or(Duration::MAX)
+    let share = if income > 0.0 {
+        // The clock refills, so savings need last only until the next dangerous stretch. While
+        // they are low, most of the increment is saved, so that a hiccup cannot empty the clock.
+        spare / 3000.0 + income * spare / (spare + 500.0 * income)
+    } else {
+        spare / moves_left
+    };
+    Duration::try_from_secs_f64(share).unwrap_or(Duration::MAX)
 }
 
 fn scaled(time: Duration, factor: f64) -> Duration {

@@ -8,7 +8,7 @@ use super::{
 };
 use crate::{
     eval::{Evaluator, network::Infer},
-    game::{Board, Direction, Move, Placement, Side},
+    game::{Board, Direction, Move, Side},
 };
 
 /// The deepest search, in the slider's moves.

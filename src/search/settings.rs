@@ -68,7 +68,7 @@ impl Default for Settings {
             lag_cost: 112,
             static_trust: 0.4,
             budget_step: 28,
-            even_swing: 0.0006,
+            even_swing: 0.0015,
         }
     }
 }

@@ -8,7 +8,7 @@ pub const SHAPE: &str = "64x16 0123:0-8 4567:0-8 89ab:0-8 cdef:0-8 048c:0-8 159d
     0145:0-8 1256:0-8 2367:0-8 4589:0-8 569a:0-8 67ab:0-8 89cd:0-8 9ade:0-8 abef:0-8 \
     0123:6-15 4567:5-12 2367:5-12 0145:7-14 4589:6-12 569a:6-12 67ab:5-12 89ab:5-11";
 
-/// Declares each constant once, with its default and range. `docs/training.md` explains them.
+/// Declares each constant once, with its default and range.
 macro_rules! recipe {
     ($($(#[$doc:meta])* $name:ident = $default:literal in $range:expr;)*) => {
         #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -42,21 +42,21 @@ recipe! {
     /// The horizon in moves at the start. A short one is learned fast.
     first_horizon = 60.0 in 2.0..=1e6;
     /// The horizon that it grows to over the first two thirds of the run.
-    last_horizon = 400.0 in 2.0..=1e6;
+    last_horizon = 700.0 in 2.0..=1e6;
     /// The risk added for each move on which the large tiles are out of order.
-    disorder_cost = 0.0004 in 0.0..=0.1;
+    disorder_cost = 0.0002 in 0.0..=0.1;
     /// How much of the next move's error counts in a target.
     lambda = 0.4 in 0.0..=1.0;
     /// Targets average over every placement on boards with at most this many empty cells.
     average_up_to = 4.0 in 0.0..=16.0;
     /// How far the placements played lean toward the dangerous ones.
-    tilt = 0.3 in 0.0..=0.9;
+    tilt = 0.4 in 0.0..=0.9;
     /// The share of games that start with large tiles in order.
-    late_starts = 0.8 in 0.0..=1.0;
+    late_starts = 0.85 in 0.0..=1.0;
     /// The share that start with tiles strewn at random. The rest start empty.
-    wild_starts = 0.17 in 0.0..=1.0;
+    wild_starts = 0.13 in 0.0..=1.0;
     /// The chance that a late start holds each tile from 512 up to its largest.
-    crowding = 0.7 in 0.0..=1.0;
+    crowding = 0.78 in 0.0..=1.0;
     /// The most moves of a late start.
     late_moves = 1500.0 in 1.0..=1e6;
     /// How often a lost game is taken back and played on.
@@ -64,13 +64,13 @@ recipe! {
     /// The most moves taken back.
     longest_take_back = 512.0 in 32.0..=65_536.0;
     /// The step of a row that is seldom selected.
-    row_rate = 0.05 in 0.0..=1.0;
+    row_rate = 0.07 in 0.0..=1.0;
     /// How fast a row's step shrinks with its recent visits.
     damping = 0.002 in 0.0..=1.0;
     /// The step of the layers above the rows.
     head_rate = 0.0002 in 0.0..=0.1;
     /// Errors count relative to the risk, down to about this one.
-    risk_floor = 0.003 in 1e-6..=1.0;
+    risk_floor = 0.02 in 1e-6..=1.0;
     /// The largest relative error that one sample may claim.
     error_cap = 6.0 in 0.1..=100.0;
 }

@@ -21,6 +21,8 @@ pub const STAGES: [u32; 5] = [0, 512, 1024, 2048, 4096];
 const POPULATION: usize = 12;
 /// How much each of the best candidates of a generation counts in the next.
 const PARENTS: [f64; 4] = [0.4, 0.3, 0.2, 0.1];
+/// How far the centre moves toward them. A whole stride would follow the luck of their games.
+const STRIDE: f64 = 0.6;
 
 pub struct Tuner {
     pub weights: Weights,
@@ -140,11 +142,11 @@ impl Tuner {
             });
             weights
         };
-        let first_spread = if from_tile == 0 { 2.5 } else { 1.2 } / (centre.len() as f64).sqrt();
+        let first_spread = if from_tile == 0 { 3.5 } else { 2.0 } / (centre.len() as f64).sqrt();
         for generation in 0..generations {
             // Scores are too noisy to adapt the spread by, so it shrinks on a schedule.
             let spread_now =
-                first_spread * 0.3_f64.powf(f64::from(generation) / f64::from(generations));
+                first_spread * 0.5_f64.powf(f64::from(generation) / f64::from(generations));
             let points = self.mirrored_points(&centre, spread_now);
             let games = Vec::from_iter((0..self.games).map(|_| {
                 let start = starts[self.random.random_range(0..starts.len())];
@@ -163,11 +165,12 @@ impl Tuner {
             let mut ranked = Vec::from_iter(scores.into_iter().zip(&points));
             ranked.sort_by_key(|&(score, _)| std::cmp::Reverse(score));
             for (axis, centre) in centre.iter_mut().enumerate() {
-                *centre = ranked
+                let parents: f64 = ranked
                     .iter()
                     .zip(PARENTS)
                     .map(|((_, point), share)| point[axis] * share)
                     .sum();
+                *centre += STRIDE * (parents - *centre);
             }
         }
         self.weights = with_stage(&centre);
