@@ -13,12 +13,17 @@ fn main() -> anyhow::Result<()> {
     const TILEFISH: &str = env!("CARGO_BIN_EXE_tilefish");
     const TARGET_MICROSECONDS: f64 = 10.0;
 
-    for limit in [&["--depth", "1"][..], &["--time", "50", "--inc", "0.01"]] {
+    // With a core to spare, each move also pays for waking it.
+    for limit in [
+        &["--depth", "1"][..],
+        &["--time", "50", "--inc", "0.01"],
+        &["--depth", "1", "--jobs", "1"],
+    ] {
         let folder = tempfile::tempdir()?;
         let results = folder.path().join("results.jsonl");
         let mut arena = Command::new(TILEFISH)
             .args(["arena", "--engine", &shlex::try_quote(TILEFISH)?])
-            .args(["--games", "20", "--jobs", "1", "--margin", "60000", "--out"])
+            .args(["--games", "20", "--margin", "60000", "--out"])
             .arg(&results)
             .args(limit)
             .stdout(Stdio::null())

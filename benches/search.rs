@@ -4,7 +4,7 @@
 
 use std::process::Command;
 
-const ROUNDS: usize = 9;
+const ROUNDS: usize = 5;
 
 /// The nodes and seconds of one run. `settings` are flags and options; `scalar` forces that path.
 fn bench(settings: &str) -> (f64, f64) {
@@ -53,7 +53,7 @@ fn compare(title: &str, shared: &str, variants: &[(&str, &str)]) {
 fn main() {
     let paths = [("portable", "scalar"), ("vector", "")];
     for shared in [
-        "--depth=6",
+        "--depth=5",
         "--depth=4 Evaluator=snake",
         "--depth=4 Evaluator=blend",
     ] {
@@ -73,7 +73,7 @@ fn main() {
         "Evaluator=snake Spawner=adversarial2",
         "Evaluator=blend Spawner=adversarial",
     ] {
-        for depth in [3, 5] {
+        for depth in [3, 4] {
             compare(
                 "Cuts; target: alpha-beta alone twice as fast at depth 3",
                 &format!("--depth={depth} {form}"),
@@ -83,7 +83,7 @@ fn main() {
     }
     compare(
         "Threads; target: two 1.7 times as fast",
-        "--depth=9 Hash=64",
+        "--depth=6 Hash=64",
         &[("one", "Threads=1"), ("two", "Threads=2")],
     );
 }

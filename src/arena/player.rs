@@ -202,6 +202,8 @@ impl Player {
                 .take()
                 .map_or_else(|| self.process.line(deadline), Err)
             {
+                // Nothing in a search's report matters here, and it is most of what there is to read.
+                Ok(line) if line.starts_with(b"info depth ") => continue,
                 Ok(line) => String::from_utf8_lossy(line),
                 Err(silence) => break silence,
             };

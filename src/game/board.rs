@@ -2,6 +2,8 @@
 
 use std::{fmt, hint::select_unpredictable};
 
+use arrayvec::ArrayString;
+
 use super::{Cell, Direction, Placement};
 
 /// A 4x4 board: one exponent a cell in reading order, 0 for empty.
@@ -176,13 +178,17 @@ impl fmt::Display for Board {
             "0", "2", "4", "8", "16", "32", "64", "128", "256", "512", "1024", "2048", "4096",
             "8192", "16384", "32768", "65536", "131072",
         ];
+        // The referee writes a board for every move, and one call of the formatter is far cheaper than 31.
+        let mut text = ArrayString::<{ 16 * 7 }>::new();
         for (index, &exponent) in self.0.iter().enumerate() {
             if index > 0 {
-                f.write_str(if index % 4 == 0 { "/" } else { " " })?;
+                text.push(if index % 4 == 0 { '/' } else { ' ' });
             }
-            f.write_str(TILES[usize::from(exponent)])?;
+            TILES[usize::from(exponent)]
+                .chars()
+                .for_each(|digit| text.push(digit));
         }
-        Ok(())
+        f.write_str(&text)
     }
 }
 

@@ -8,7 +8,7 @@ use rand_xoshiro::{
     rand_core::{RngCore, SeedableRng},
 };
 
-use super::{Board, Direction, IllegalMove, Placement};
+use super::{Board, Cell, Direction, IllegalMove, Kernel, Placement, Portable};
 
 /// A game against the random placer. Its placements depend only on the seed and the slides.
 #[derive(Clone, Debug)]
@@ -70,12 +70,12 @@ impl Game {
 
     fn place(&mut self) -> Placement {
         let draw = self.generator.next_u64();
-        let nth = ((draw >> 32) * self.board.empty_cells().count() as u64) >> 32;
-        let cell = self
-            .board
-            .empty_cells()
-            .nth(nth as usize)
-            .expect("a legal slide leaves an empty cell");
+        let mut empty = Portable.empty_mask(self.board);
+        for _ in 0..((draw >> 32) * u64::from(empty.count_ones())) >> 32 {
+            empty &= empty - 1;
+        }
+        let cell =
+            Cell::new(empty.trailing_zeros() as usize).expect("a legal slide leaves an empty cell");
         let placement = Placement {
             cell,
             is_four: draw & 0xffff_ffff < self.four_below,
