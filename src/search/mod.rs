@@ -8,6 +8,7 @@ mod root;
 mod settings;
 mod table;
 mod threads;
+mod worst;
 
 use std::{io, sync::Arc};
 

@@ -2,8 +2,6 @@
 //!
 //! Values fail soft: one at or below alpha is an upper bound, one at or above beta a lower bound.
 
-use arrayvec::ArrayVec;
-
 use super::{
     Pruning, Settings, Spawner,
     mean::Stack,
@@ -77,7 +75,7 @@ pub struct Searcher<'a, K, E> {
     pub evaluator: E,
     pub settings: &'a Settings,
     /// Whose path the `path` spawner follows.
-    snake: &'a Snake,
+    pub snake: &'a Snake,
     table: Option<Part<'a>>,
     pub claims: Option<&'a Claims>,
     pub stack: &'a mut Stack,
@@ -93,7 +91,7 @@ pub struct Searcher<'a, K, E> {
     pub open_ended: bool,
     should_stop: &'a mut dyn FnMut(u64) -> bool,
     /// At each depth, the cell and exponent of the placement that was last the worst.
-    killers: [(u8, u8); 64],
+    pub killers: [(u8, u8); 64],
 }
 
 impl<'a, K: Infer, E: Evaluator> Searcher<'a, K, E> {
@@ -312,54 +310,5 @@ impl<'a, K: Infer, E: Evaluator> Searcher<'a, K, E> {
                 value
             },
         )
-    }
-
-    /// The least value over the placements that the spawner may choose from.
-    #[inline(always)]
-    fn worst(&mut self, board: Board, reach: Reach, window: Window) -> f64 {
-        let mut empty = match self.settings.spawner {
-            Spawner::Path => self
-                .snake
-                .first_empty_cell(board)
-                .map_or(0, |cell| 1 << cell),
-            _ => self.kernel.empty_mask(board),
-        };
-        let largest = if self.settings.spawner == Spawner::Adversarial {
-            2
-        } else {
-            1
-        };
-        let killer = self.killers[reach.slides as usize];
-        let mut placements = ArrayVec::<(u8, u8), 32>::new();
-        while empty != 0 {
-            let cell = empty.trailing_zeros() as u8;
-            empty &= empty - 1;
-            for exponent in 1..largest + 1 {
-                placements.push((cell, exponent));
-                if self.settings.ordering && (cell, exponent) == killer {
-                    let last = placements.len() - 1;
-                    placements.swap(0, last);
-                }
-            }
-        }
-        let mut worst = f64::INFINITY;
-        for &(cell, exponent) in &placements {
-            let value = self.slider(
-                board.with_tile(cell.into(), exponent),
-                reach,
-                Window {
-                    beta: window.beta.min(worst),
-                    ..window
-                },
-            );
-            if value < worst {
-                worst = value;
-                self.killers[reach.slides as usize] = (cell, exponent);
-            }
-            if self.stopped || self.cuts && worst <= window.alpha {
-                break;
-            }
-        }
-        worst
     }
 }

@@ -1,0 +1,63 @@
+//! The nodes of a placer that chooses: the least value over its placements.
+
+use arrayvec::ArrayVec;
+
+use super::{
+    Spawner,
+    node::{Reach, Searcher, Window},
+};
+use crate::{
+    eval::{Evaluator, network::Infer},
+    game::Board,
+};
+
+impl<K: Infer, E: Evaluator> Searcher<'_, K, E> {
+    /// The least value over the placements that the spawner may choose from.
+    #[inline(always)]
+    pub(super) fn worst(&mut self, board: Board, reach: Reach, window: Window) -> f64 {
+        let mut empty = match self.settings.spawner {
+            Spawner::Path => self
+                .snake
+                .first_empty_cell(board)
+                .map_or(0, |cell| 1 << cell),
+            _ => self.kernel.empty_mask(board),
+        };
+        let largest = if self.settings.spawner == Spawner::Adversarial {
+            2
+        } else {
+            1
+        };
+        let killer = self.killers[reach.slides as usize];
+        let mut placements = ArrayVec::<(u8, u8), 32>::new();
+        while empty != 0 {
+            let cell = empty.trailing_zeros() as u8;
+            empty &= empty - 1;
+            for exponent in 1..largest + 1 {
+                placements.push((cell, exponent));
+                if self.settings.ordering && (cell, exponent) == killer {
+                    let last = placements.len() - 1;
+                    placements.swap(0, last);
+                }
+            }
+        }
+        let mut worst = f64::INFINITY;
+        for &(cell, exponent) in &placements {
+            let value = self.slider(
+                board.with_tile(cell.into(), exponent),
+                reach,
+                Window {
+                    beta: window.beta.min(worst),
+                    ..window
+                },
+            );
+            if value < worst {
+                worst = value;
+                self.killers[reach.slides as usize] = (cell, exponent);
+            }
+            if self.stopped || self.cuts && worst <= window.alpha {
+                break;
+            }
+        }
+        worst
+    }
+}
