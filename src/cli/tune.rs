@@ -18,7 +18,7 @@ use crate::{
 
 /// Fit the weights of snake or blend by self-play, a set for each stage of the game
 ///
-/// It searches to depth 1 unless given a limit. The file is rewritten after each stage.
+/// It searches to depth 2 unless given a limit: tune at the depth that you will play at. The file is rewritten after each stage.
 #[derive(clap::Args)]
 #[command(after_help = "Example:
   tilefish tune snake --out snake.json
@@ -32,7 +32,7 @@ pub struct Arguments {
     #[arg(long, value_name = "N", default_value_t = 20, value_parser = clap::value_parser!(u32).range(1..))]
     generations: u32,
     /// Games for each candidate
-    #[arg(long, value_name = "N", default_value_t = 200, value_parser = clap::value_parser!(u16).range(1..))]
+    #[arg(long, value_name = "N", default_value_t = 20, value_parser = clap::value_parser!(u16).range(1..))]
     games: u16,
     #[command(flatten)]
     searching: Searching,
@@ -67,7 +67,7 @@ pub fn run(arguments: Arguments) -> anyhow::Result<ExitCode> {
     let mut tuner = Tuner::new(
         evaluator,
         engines,
-        searching.limits_or(Limits::depth(1)),
+        searching.limits_or(Limits::depth(2)),
         games.into(),
         making.seed,
     );
