@@ -28,7 +28,7 @@ pub struct Cache {
 
 struct Work {
     scratch: Scratch,
-    /// For each board asked for, what its entry held.
+    /// For each board asked for, its slot, and then what that held.
     found: [u32; MOST_BOARDS],
     misses: [Board; MOST_BOARDS],
     slots: [usize; MOST_BOARDS],
@@ -90,9 +90,14 @@ impl Evaluator for CachedNetwork<'_> {
         } = &mut *self.work;
         let mask = self.entries.len() - 1;
         let mut missed = 0;
-        // Hits and misses alternate at random, so nothing here branches on them.
         for (&board, found) in boards.iter().zip(&mut *found) {
             let slot = (board.hashed() >> 40) as usize & mask;
+            kernel.prefetch(self.entries.as_ptr().wrapping_add(slot));
+            *found = slot as u32;
+        }
+        // Hits and misses alternate at random, so nothing here branches on them.
+        for (&board, found) in boards.iter().zip(&mut *found) {
+            let slot = *found as usize & mask;
             let (most, rest) = board.packed();
             let (low, high) = (most as u32, (most >> 32) as u32);
             let entry = &mut self.entries[slot];

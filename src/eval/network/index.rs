@@ -66,6 +66,67 @@ const PULLS: [[u8; 16]; 8] = {
     pulls
 };
 
+/// A board in its standard form.
+#[derive(Clone, Copy, Default)]
+pub struct Standard {
+    cells: [u8; 16],
+    stage: u8,
+}
+
+impl Standard {
+    #[inline(always)]
+    pub fn portable(board: Board) -> Self {
+        let above = |exponent: u8| usize::from(exponent.saturating_sub(LAST_SMALL));
+        let stage = board
+            .0
+            .iter()
+            .fold(0, |stage, &exponent| stage | STAGE_BIT[above(exponent)]);
+        let shrunk = board
+            .0
+            .map(|exponent| exponent - SHRINK[usize::from(stage)][above(exponent)]);
+        let masses = shrunk.map(|exponent| MASS[usize::from(exponent.saturating_sub(2))]);
+        let moments = PULLS.map(|pull| {
+            (0..16)
+                .map(|cell| i32::from(masses[cell]) * i32::from(pull[cell]))
+                .sum()
+        });
+        let cells = SYMMETRIES[heaviest(moments, [0, 1, 2, 3, 4, 5, 6, 7])]
+            .map(|cell| shrunk[usize::from(cell)]);
+        Self { cells, stage }
+    }
+
+    #[inline(always)]
+    pub fn vector<S: Simd>(s: S, board: Board) -> Self {
+        let board = s.both_halves(&board.0);
+        let above = s.saturating_sub8(board, cast([LAST_SMALL; 32]));
+        let [low, high, ..]: [u64; 4] = cast(s.shuffle(s.both_halves(&STAGE_BIT), above));
+        let stage = [32, 16, 8]
+            .iter()
+            .fold(low | high, |bits, shift| bits | bits >> shift) as u8;
+        let shrunk = s.sub8(
+            board,
+            s.shuffle(s.both_halves(&SHRINK[usize::from(stage)]), above),
+        );
+
+        let masses = s.shuffle(
+            s.both_halves(&MASS),
+            s.saturating_sub8(shrunk, cast([2_u8; 32])),
+        );
+        let mut sums: [S::Vector; 4] = cast(PULLS);
+        for sum in &mut sums {
+            *sum = s.dot16(s.dot8(masses, *sum), cast([1_i16; 16]));
+        }
+        let moments = s.pair_sums32(
+            s.pair_sums32(sums[0], sums[1]),
+            s.pair_sums32(sums[2], sums[3]),
+        );
+        let symmetry = heaviest(cast(moments), [0, 2, 4, 6, 1, 3, 5, 7]);
+        let [cells, _]: [[u8; 16]; 2] =
+            cast(s.shuffle(shrunk, s.both_halves(&SYMMETRIES[symmetry])));
+        Self { cells, stage }
+    }
+}
+
 /// The rows that one board selects.
 #[derive(Clone, Copy)]
 #[repr(C, align(32))]
@@ -129,24 +190,11 @@ impl Indexer {
     }
 
     #[inline(always)]
-    pub fn select_portable(&self, board: Board, selection: &mut Selection) {
-        let above = |exponent: u8| usize::from(exponent.saturating_sub(LAST_SMALL));
-        let stage = board
-            .0
-            .iter()
-            .fold(0, |stage, &exponent| stage | STAGE_BIT[above(exponent)]);
-        let shrunk = board
-            .0
-            .map(|exponent| exponent - SHRINK[usize::from(stage)][above(exponent)]);
-        let masses = shrunk.map(|exponent| MASS[usize::from(exponent.saturating_sub(2))]);
-        let moments = PULLS.map(|pull| {
-            (0..16)
-                .map(|cell| i32::from(masses[cell]) * i32::from(pull[cell]))
-                .sum()
-        });
-        let standard = SYMMETRIES[heaviest(moments, [0, 1, 2, 3, 4, 5, 6, 7])]
-            .map(|cell| shrunk[usize::from(cell)]);
-
+    pub fn select_portable(&self, standard: &Standard, selection: &mut Selection) {
+        let Standard {
+            cells: standard,
+            stage,
+        } = *standard;
         selection.stage = stage.into();
         for (group, rows) in self.groups.iter().zip(&mut selection.patterns) {
             for (lane, row) in rows.iter_mut().enumerate() {
@@ -164,33 +212,8 @@ impl Indexer {
     }
 
     #[inline(always)]
-    pub fn select_vector<S: Simd>(&self, s: S, board: Board, selection: &mut Selection) {
-        let board = s.both_halves(&board.0);
-        let above = s.saturating_sub8(board, cast([LAST_SMALL; 32]));
-        let [low, high, ..]: [u64; 4] = cast(s.shuffle(s.both_halves(&STAGE_BIT), above));
-        let stage = [32, 16, 8]
-            .iter()
-            .fold(low | high, |bits, shift| bits | bits >> shift) as u8;
-        let shrunk = s.sub8(
-            board,
-            s.shuffle(s.both_halves(&SHRINK[usize::from(stage)]), above),
-        );
-
-        let masses = s.shuffle(
-            s.both_halves(&MASS),
-            s.saturating_sub8(shrunk, cast([2_u8; 32])),
-        );
-        let mut sums: [S::Vector; 4] = cast(PULLS);
-        for sum in &mut sums {
-            *sum = s.dot16(s.dot8(masses, *sum), cast([1_i16; 16]));
-        }
-        let moments = s.pair_sums32(
-            s.pair_sums32(sums[0], sums[1]),
-            s.pair_sums32(sums[2], sums[3]),
-        );
-        let symmetry = heaviest(cast(moments), [0, 2, 4, 6, 1, 3, 5, 7]);
-        let standard = s.shuffle(shrunk, s.both_halves(&SYMMETRIES[symmetry]));
-
+    pub fn select_vector<S: Simd>(&self, s: S, standard: &Standard, selection: &mut Selection) {
+        let (stage, standard) = (standard.stage, s.both_halves(&standard.cells));
         selection.stage = stage.into();
         for (group, rows) in self.groups.iter().zip(&mut selection.patterns) {
             let exponents = s.shuffle(standard, cast(group.cells));

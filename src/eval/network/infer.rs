@@ -4,7 +4,7 @@ use bytemuck::cast;
 
 use super::{
     Network,
-    index::{Indexer, Selection},
+    index::{Indexer, Selection, Standard},
 };
 use crate::game::{Board, Kernel, Portable, Simd};
 
@@ -34,7 +34,14 @@ pub struct Pairs(pub [[i16; 2]; 16]);
 
 /// A kernel that can run the network.
 pub trait Infer: Kernel {
-    fn select_rows(self, indexer: &Indexer, board: Board, selection: &mut Selection);
+    fn standard_form(self, board: Board) -> Standard;
+
+    fn rows_of(self, indexer: &Indexer, standard: &Standard, selection: &mut Selection);
+
+    #[inline(always)]
+    fn select_rows(self, indexer: &Indexer, board: Board, selection: &mut Selection) {
+        self.rows_of(indexer, &self.standard_form(board), selection);
+    }
 
     /// The sum of the selected rows, which are `16 * N` wide, with negative sums made zero.
     fn inputs<const N: usize>(
@@ -50,8 +57,13 @@ pub trait Infer: Kernel {
 
 impl Infer for Portable {
     #[inline(always)]
-    fn select_rows(self, indexer: &Indexer, board: Board, selection: &mut Selection) {
-        indexer.select_portable(board, selection);
+    fn standard_form(self, board: Board) -> Standard {
+        Standard::portable(board)
+    }
+
+    #[inline(always)]
+    fn rows_of(self, indexer: &Indexer, standard: &Standard, selection: &mut Selection) {
+        indexer.select_portable(standard, selection);
     }
 
     #[inline(always)]
@@ -101,8 +113,13 @@ impl Infer for Portable {
 
 impl<S: Simd> Infer for S {
     #[inline(always)]
-    fn select_rows(self, indexer: &Indexer, board: Board, selection: &mut Selection) {
-        indexer.select_vector(self, board, selection);
+    fn standard_form(self, board: Board) -> Standard {
+        Standard::vector(self, board)
+    }
+
+    #[inline(always)]
+    fn rows_of(self, indexer: &Indexer, standard: &Standard, selection: &mut Selection) {
+        indexer.select_vector(self, standard, selection);
     }
 
     #[inline(always)]
@@ -171,14 +188,25 @@ pub fn sigmoid(logit: f32) -> f32 {
 }
 
 /// Boards go through each step together, so that one's loads overlap another's arithmetic.
-const BATCH: usize = 8;
+const BATCH: usize = 16;
+/// The widest row, in vectors of sixteen.
+const WIDEST: usize = 8;
 
 /// Working space for [`Network::risks`], kept by the caller so that it is cleared only once.
-pub struct Scratch([Selection; BATCH]);
+#[repr(C, align(32))]
+pub struct Scratch {
+    inputs: [[i16; 16]; WIDEST * BATCH],
+    selections: [Selection; BATCH],
+    standards: [Standard; BATCH],
+}
 
 impl Default for Scratch {
     fn default() -> Self {
-        Self([Selection::NONE; BATCH])
+        Self {
+            inputs: [[0; 16]; WIDEST * BATCH],
+            selections: [Selection::NONE; BATCH],
+            standards: [Standard::default(); BATCH],
+        }
     }
 }
 
@@ -213,16 +241,26 @@ impl Network {
             #[inline(always)]
             || {
                 let rows = self.rows.as_chunks::<16>().0.as_chunks::<N>().0;
-                let mut inputs = [[[0; 16]; N]; BATCH];
+                let Scratch {
+                    inputs,
+                    selections,
+                    standards,
+                } = scratch;
+                let inputs = &mut inputs.as_chunks_mut::<N>().0[..BATCH];
                 let mut logits = [0; BATCH];
                 for (boards, risks) in boards.chunks(BATCH).zip(risks.chunks_mut(BATCH)) {
-                    for (&board, selection) in boards.iter().zip(&mut scratch.0) {
-                        kernel.select_rows(&self.indexer, board, selection);
+                    for (&board, standard) in boards.iter().zip(&mut *standards) {
+                        *standard = kernel.standard_form(board);
+                    }
+                    for (standard, selection) in
+                        standards[..boards.len()].iter().zip(&mut *selections)
+                    {
+                        kernel.rows_of(&self.indexer, standard, selection);
                         for &row in self.indexer.pattern_rows(selection) {
                             kernel.prefetch(rows.as_ptr().wrapping_add(row as usize));
                         }
                     }
-                    for (selection, inputs) in scratch.0[..boards.len()].iter().zip(&mut inputs) {
+                    for (selection, inputs) in selections[..boards.len()].iter().zip(&mut *inputs) {
                         *inputs = kernel.inputs(
                             rows,
                             selection.stage,
