@@ -156,7 +156,7 @@ fn turned_boards_and_wider_gaps_select_the_same_rows() {
     );
     let rows = |cells| {
         let mut selection = Selection::NONE;
-        indexer.select_portable(Board(cells), &mut selection);
+        Portable.select_rows(&indexer, Board(cells), &mut selection);
         indexer.pattern_rows(&selection).to_vec()
     };
     let cells = [13, 12, 10, 7, 1, 2, 4, 5, 0, 1, 0, 2, 0, 0, 0, 1];

@@ -17,7 +17,11 @@ const LONGEST_GAME: f64 = 66_000.0;
 /// The most that one move takes, in even shares of a game clock.
 const MOST_SHARES: f64 = 30.0;
 
-/// A move gets half its time once the next best has this much more risk, as a share of its own.
+/// The doubt in a value is its swing, plus these shares of its risk and of how far the search has
+/// moved it from the static value.
+const DOUBT_PER_RISK: f64 = 0.02;
+const DOUBT_PER_SURPRISE: f64 = 0.3;
+/// The best move's lead, as a share of the doubt, that halves what is at stake.
 const CLEAR_LEAD: f64 = 0.3;
 
 pub struct Timer {
@@ -43,8 +47,9 @@ fn even_share(clock: Clock, board: Board, settings: &Settings) -> Duration {
     let overhead = ROUND_TRIP + settings.move_overhead.as_secs_f64();
     let income = clock.increment.as_secs_f64() - overhead;
     let reserve = (-income).max(0.0) * (LONGEST_GAME - played).max(1000.0);
-    // Most strong games end just short of 65536, 30,000 moves in.
-    let moves_left = (31_000.0 - played).max(6000.0);
+    // Most strong games end just short of 65536, 30,000 moves in. Early moves get more than
+    // their part: a loss then costs more points, and the later moves may never be played.
+    let moves_left = (0.7 * (31_000.0 - played)).max(6000.0);
     let spare = (clock.time.as_secs_f64() - reserve).max(0.0);
     let share = if income > 0.0 {
         // The clock refills, so savings need last only until the next dangerous stretch. While
@@ -108,6 +113,9 @@ fn urgency(progress: &Progress, settings: &Settings) -> f64 {
         // The last iteration, once begun, takes about as long again.
         return 0.5;
     };
-    let lead = (second.value / best.value.min(-1e-9) - 1.0).max(0.0) / CLEAR_LEAD;
-    (swing / settings.even_swing).powf(0.75) / (1.0 + lead * lead)
+    let surprise = (best.value - best.static_value).abs();
+    let doubt = swing + DOUBT_PER_RISK * -best.value + DOUBT_PER_SURPRISE * surprise;
+    let lead = (best.value - second.value).max(0.0) / (CLEAR_LEAD * doubt).max(1e-12);
+    let stake = doubt / (1.0 + lead) * if progress.wavered { 2.0 } else { 1.0 };
+    (stake / settings.even_swing).powf(0.8)
 }

@@ -113,10 +113,7 @@ impl<K: Infer, E: Evaluator> Searcher<'_, K, E> {
                     );
                 }
                 let estimate = chance * best;
-                if start < end
-                    && reach.slides > 1
-                    && !(self.selective && budget + self.risk_bonus(best) <= 0)
-                {
+                if start < end && !self.ends(Reach { budget, ..reach }, best) {
                     branches.push(Branch {
                         start,
                         end,
@@ -126,7 +123,6 @@ impl<K: Infer, E: Evaluator> Searcher<'_, K, E> {
                         estimate,
                     });
                 } else {
-                    self.open_ended |= start < end;
                     settled += estimate;
                 }
                 start = end;

@@ -7,6 +7,8 @@ mod proof;
 mod root;
 mod settings;
 mod table;
+#[cfg(test)]
+mod tests;
 mod threads;
 mod worst;
 

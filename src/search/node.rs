@@ -89,6 +89,8 @@ pub struct Searcher<'a, K, E> {
     pub stopped: bool,
     /// Whether a line has ended on a live board, so that a deeper search could tell more.
     pub open_ended: bool,
+    /// How much more budget would have lengthened no line below the placer's node under way.
+    pub slack: i32,
     should_stop: &'a mut dyn FnMut(u64) -> bool,
     /// At each depth, the cell and exponent of the placement that was last the worst.
     pub killers: [(u8, u8); 64],
@@ -121,6 +123,7 @@ impl<'a, K: Infer, E: Evaluator> Searcher<'a, K, E> {
             next_poll: 0,
             stopped: false,
             open_ended: false,
+            slack: 0,
             should_stop,
             killers: [(0, 1); 64],
         }
@@ -214,19 +217,31 @@ impl<'a, K: Infer, E: Evaluator> Searcher<'a, K, E> {
         reach.slides > 2 && !(self.selective && reach.budget + self.risk_bonus(value) <= PLY)
     }
 
+    /// Whether a line ends with a slide of this static value. If so, notes what it lacked to go on.
+    #[inline(always)]
+    pub fn ends(&mut self, reach: Reach, value: f64) -> bool {
+        let lacking = if reach.slides <= 1 {
+            0
+        } else if self.selective {
+            -(reach.budget + self.risk_bonus(value))
+        } else {
+            return false;
+        };
+        if lacking >= 0 {
+            self.open_ended = true;
+            self.slack = self.slack.min(lacking);
+        }
+        lacking >= 0
+    }
+
     /// The value of the slide to `after`, whose static value is `value`. `reach` counts this slide.
     #[inline(always)]
     pub fn slide(&mut self, after: Board, value: f64, reach: Reach, window: Window) -> f64 {
         let mut budget = reach.budget;
-        let mut ends = reach.slides <= 1;
-        if self.selective {
-            if value < window.alpha {
-                budget -= log_units(value / window.alpha.min(-1e-12)) * self.settings.lag_cost / 16;
-            }
-            ends |= budget + self.risk_bonus(value) <= 0;
+        if self.selective && value < window.alpha {
+            budget -= log_units(value / window.alpha.min(-1e-12)) * self.settings.lag_cost / 16;
         }
-        if ends {
-            self.open_ended = true;
+        if self.ends(Reach { budget, ..reach }, value) {
             return value;
         }
         let (gain, discount) = (self.evaluator.gain(value), self.evaluator.discount());
@@ -278,8 +293,11 @@ impl<'a, K: Infer, E: Evaluator> Searcher<'a, K, E> {
                     }
                 {
                     self.open_ended = true;
+                    self.slack = self.slack.min(found.budget - budget);
                     return found.value;
                 }
+                let most = if self.selective { PLY } else { 0 };
+                let slack_above = std::mem::replace(&mut self.slack, most);
                 let (value, window) = match self.settings.spawner {
                     Spawner::Random => (
                         self.mean(board, reach, window.alpha),
@@ -303,10 +321,11 @@ impl<'a, K: Infer, E: Evaluator> Searcher<'a, K, E> {
                         Finding {
                             value,
                             bound,
-                            budget,
+                            budget: budget + self.slack,
                         },
                     );
                 }
+                self.slack = self.slack.min(slack_above);
                 value
             },
         )

@@ -21,7 +21,7 @@ pub struct RootMove {
     pub board: Board,
     /// Exact for the first `MultiPV` moves, and a bound for the rest.
     pub value: f64,
-    static_value: f64,
+    pub static_value: f64,
 }
 
 /// What is known after an iteration.
@@ -34,6 +34,8 @@ pub struct Progress {
     /// How much the next placement moves the risk: its standard deviation after the best-looking
     /// slide. The static values err most where this is large. Known only under a game clock.
     pub swing: Option<f64>,
+    /// Whether any iteration has overturned the best move of the one before.
+    pub wavered: bool,
 }
 
 impl<K: Infer, E: Evaluator> Searcher<'_, K, E> {
@@ -77,6 +79,7 @@ impl<K: Infer, E: Evaluator> Searcher<'_, K, E> {
             budget = (budget + step).max(PLY / 2).min(last);
             let depth = 1 + (budget as u32).div_ceil(PLY as u32);
             let slides = if self.selective { depth_limit } else { depth };
+            let favourite = progress.moves[0].played;
             let finished = self.iterate(
                 side,
                 &mut progress.moves,
@@ -87,6 +90,7 @@ impl<K: Infer, E: Evaluator> Searcher<'_, K, E> {
             );
             if finished {
                 progress.depth = depth;
+                progress.wavered |= progress.moves[0].played != favourite;
             }
             if self.stopped {
                 progress.nodes = self.nodes;

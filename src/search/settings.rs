@@ -47,7 +47,7 @@ pub struct Settings {
     pub static_trust: f64,
     /// The budget that each iteration adds, in budget units.
     pub budget_step: i32,
-    /// Under a game clock, the swing in risk at which a move gets an even share of the time.
+    /// Under a game clock, the risk at stake for which a move gets an even share of the time.
     pub even_swing: f64,
 }
 
@@ -67,8 +67,8 @@ impl Default for Settings {
             risk_bonus: 8,
             lag_cost: 112,
             static_trust: 0.4,
-            budget_step: 28,
-            even_swing: 0.0015,
+            budget_step: 20,
+            even_swing: 0.002,
         }
     }
 }

@@ -1,0 +1,89 @@
+//! The parts of the search that no result of the engine shows: slack, and the clock's shares.
+
+use std::time::Duration;
+
+use super::{
+    node::{PLY, Reach, Window},
+    root::RootMove,
+    *,
+};
+use crate::{
+    game::{Board, Direction, Portable, tests::boards},
+    protocol::{Clock, Limits},
+};
+
+#[test]
+fn slack_is_budget_that_leaves_the_tree_as_it_is() {
+    let (network, snake) = (Network::embedded(), Snake::new(&Snake::CLASSIC, false));
+    let (table, mut workspace) = (Table::new(1).unwrap(), Workspace::new().unwrap());
+    let settings = Settings {
+        table: false,
+        ..Settings::default()
+    };
+    let mut search = |after: Board, budget| {
+        let mut never = |_| false;
+        let mut searcher = Searcher::new(
+            Portable,
+            CachedNetwork::new(&network, &mut workspace.cache, 1 << 13),
+            &settings,
+            &snake,
+            table.part(1, Age::FIRST),
+            &mut workspace.stack,
+            &mut never,
+        );
+        searcher.slack = PLY;
+        let value = searcher.slide(after, -0.5, Reach { slides: 48, budget }, Window::OPEN);
+        ((value, searcher.nodes), searcher.slack)
+    };
+    let (mut with_slack, mut tight) = (0, 0);
+    let afters = boards(3).filter_map(|board| Some(board.slide(Direction::Left)?.0));
+    for (after, budget) in afters.zip(30..130) {
+        let (tree, slack) = search(after, budget);
+        assert_eq!(search(after, budget + slack).0, tree, "{after}");
+        // A cut can still spare the line that one more unit opens.
+        tight += usize::from(search(after, budget + slack + 1).0 != tree);
+        with_slack += usize::from(slack > 0);
+    }
+    assert!(with_slack > 50 && tight > 50, "{with_slack} {tight}");
+}
+
+/// The microseconds after which a game clock starts no iteration, given the two best risks.
+fn time_for(risks: [f64; 2], change: impl FnOnce(&mut Progress)) -> u64 {
+    let moves = risks.map(|risk| RootMove {
+        played: Move::Slide(Direction::Left),
+        board: Board::EMPTY,
+        value: -risk,
+        static_value: -risk,
+    });
+    let mut progress = Progress {
+        moves: moves.into_iter().collect(),
+        swing: Some(risks[0] / 50.0),
+        ..Progress::default()
+    };
+    change(&mut progress);
+    let limits = Limits {
+        clock: Some(Clock {
+            time: Duration::from_secs(30),
+            increment: Duration::ZERO,
+        }),
+        ..Limits::default()
+    };
+    let settings = Settings::default();
+    let timer = Timer::new(&limits, Board::EMPTY, &settings);
+    (0..)
+        .find(|&micros| !timer.allows_more(Duration::from_micros(micros), &progress, &settings))
+        .unwrap()
+}
+
+#[test]
+fn a_clock_spends_on_danger_and_doubt_and_saves_on_safety_and_clear_leads() {
+    let close = [0.05, 0.0501];
+    let usual = time_for(close, |_| {});
+    assert!(time_for([0.0005, 0.000_501], |_| {}) < usual / 10);
+    assert!(time_for([0.05, 0.1], |_| {}) < usual / 10);
+    assert!(time_for([0.4, 0.4008], |_| {}) > usual * 4);
+    assert!(time_for(close, |progress| progress.swing = Some(0.02)) > usual * 4);
+    assert!(time_for(close, |progress| progress.wavered = true) > usual * 3 / 2);
+    assert!(time_for(close, |progress| progress.moves[0].static_value = -0.03) > usual * 2);
+    assert_eq!(time_for([0.0, 0.0], |_| {}), 0);
+}
