@@ -83,7 +83,7 @@ fn main() {
     }
     compare(
         "Threads; target: two 1.7 times as fast",
-        "--depth=6 Hash=64",
+        "--depth=7 Hash=64",
         &[("one", "Threads=1"), ("two", "Threads=2")],
     );
 }
