@@ -191,16 +191,12 @@ impl Indexer {
 
     #[inline(always)]
     pub fn select_portable(&self, standard: &Standard, selection: &mut Selection) {
-        let Standard {
-            cells: standard,
-            stage,
-        } = *standard;
-        selection.stage = stage.into();
+        selection.stage = standard.stage.into();
         for (group, rows) in self.groups.iter().zip(&mut selection.patterns) {
             for (lane, row) in rows.iter_mut().enumerate() {
                 let symbols = u32::from(group.cell_strides[lane][1]);
                 let index = (0..4).rev().fold(0, |index, place| {
-                    let exponent = standard[usize::from(group.cells[lane][place])];
+                    let exponent = standard.cells[usize::from(group.cells[lane][place])];
                     let symbol = exponent
                         .saturating_sub(group.floors[lane][place])
                         .min(group.tops[lane][place]);
@@ -213,10 +209,10 @@ impl Indexer {
 
     #[inline(always)]
     pub fn select_vector<S: Simd>(&self, s: S, standard: &Standard, selection: &mut Selection) {
-        let (stage, standard) = (standard.stage, s.both_halves(&standard.cells));
-        selection.stage = stage.into();
+        let cells = s.both_halves(&standard.cells);
+        selection.stage = standard.stage.into();
         for (group, rows) in self.groups.iter().zip(&mut selection.patterns) {
-            let exponents = s.shuffle(standard, cast(group.cells));
+            let exponents = s.shuffle(cells, cast(group.cells));
             let symbols = s.min8(
                 s.saturating_sub8(exponents, cast(group.floors)),
                 cast(group.tops),
