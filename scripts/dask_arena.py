@@ -5,13 +5,15 @@ Every worker needs tilefish and the engines, under the same paths.
 """
 
 import argparse
+import logging
 import os
 import subprocess
 import sys
 import tempfile
+from concurrent.futures import CancelledError
 from pathlib import Path
 
-from distributed import Client, Future, KilledWorker, wait
+from distributed import Client, Future, KilledWorker, get_worker, wait
 
 EXAMPLE = """example:
   python dask_arena.py --scheduler tcp://127.0.0.1:8786 --shards 64 --out shards -- \\
@@ -22,6 +24,13 @@ EXAMPLE = """example:
 REFUSALS = (1, 2)
 
 Outcome = tuple[int | None, str, bytes]
+
+
+def is_wanted() -> bool:
+    """On a worker: whether anybody still waits for the task that this thread runs."""
+    worker = get_worker()
+    task = worker.state.tasks.get(worker.get_current_task())
+    return task is not None and task.state != "cancelled"
 
 
 def play_shard(command: list[str], earlier: bytes) -> Outcome:
@@ -45,7 +54,14 @@ def play_shard(command: list[str], earlier: bytes) -> Outcome:
             guard = subprocess.Popen(
                 ["sh", "-c", script, str(arena.pid), folder], stdin=subprocess.PIPE
             )
-        _, stderr = arena.communicate()
+        # Dask cannot stop a task that has begun, so the task must see that it was dropped.
+        while True:
+            try:
+                _, stderr = arena.communicate(timeout=0.5)
+                break
+            except subprocess.TimeoutExpired:
+                if not is_wanted():
+                    arena.terminate()
         if guard:
             guard.kill()
             guard.communicate()
@@ -120,6 +136,8 @@ def main() -> int:
     for flag in ("--out", "--shard", "--sprt", "--save-positions"):
         if any(word.split("=")[0] == flag for word in options.arena):
             parser.error(f"the arena's {flag} cannot be spread over shards")
+    # Its log would tell of a lost scheduler in tracebacks.
+    logging.disable(logging.CRITICAL)
     try:
         Path(options.out).mkdir(parents=True, exist_ok=True)
         with Client(options.scheduler) as client:  # type: ignore[no-untyped-call]
@@ -128,6 +146,8 @@ def main() -> int:
         cause = "some shards are unfinished"
     except (OSError, ValueError) as error:
         cause = str(error)
+    except CancelledError:
+        cause = "the scheduler was lost"
     except KeyboardInterrupt:
         cause = "interrupted"
     print(f"error: {cause}; the same command resumes", file=sys.stderr)

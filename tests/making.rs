@@ -12,7 +12,7 @@ use std::{
 
 use common::{BINARY, BOARD, Output, PATIENCE, Process};
 
-const SHAPE: &str = "32x16 0123:0-8 4567:0-8 89ab:0-6 cdef:0-6 048c:0-8 159d:0-8 26ae:0-6 37bf:0-6";
+const SHAPE: &str = "32x16x2 0123:0-8 4567:0-8 89ab:0-6 cdef:0-6 048c:0-8 159d:0-8 26ae:0-6 37bf:0-6 89acde:0-5 keep=3000";
 
 fn start(folder: &Path, line: &str) -> Process {
     let words = line
@@ -119,11 +119,44 @@ fn training_gives_the_same_weights_on_any_number_of_threads() {
 }
 
 #[test]
+fn networks_and_checkpoints_of_every_version_open() {
+    let folder = tempfile::tempdir().unwrap();
+    let folder = folder.path();
+    for entry in fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/stored")).unwrap() {
+        let entry = entry.unwrap();
+        fs::copy(entry.path(), folder.join(entry.file_name())).unwrap();
+    }
+    // Each value is the one that the release which wrote the file gave.
+    for (version, risk_of_up) in [(1, 0.050_551_99)] {
+        let json = succeed(
+            folder,
+            &format!("best --depth 2 --json --set EvalFile=version-{version}.net"),
+        );
+        let json: serde_json::Value = serde_json::from_str(&json).unwrap();
+        assert!(
+            (json["risks"]["up"].as_f64().unwrap() - risk_of_up).abs() < 1e-6,
+            "{json}"
+        );
+
+        let out = format!("resumed-{version}.net");
+        let curve = succeed(
+            folder,
+            &format!("train --out {out} --moves 1.5 --games 20 --set late_starts=0"),
+        );
+        let scores = column(&curve, 1);
+        // Random moves score about 1,000.
+        assert!(scores.len() == 10 && scores[9] > 1800.0, "{curve}");
+        succeed(folder, &format!("best --depth 1 --set EvalFile={out}"));
+    }
+}
+
+#[test]
 fn wrong_arguments_are_refused_before_any_work() {
     let folder = tempfile::tempdir().unwrap();
     for (line, cause) in [
         ("train --out a --shape 64x16", "1 to 56 patterns"),
         ("train --out a --shape 65x16", "WIDTHxHIDDEN"),
+        ("train --out a --shape 32x16x9", "1 to 8 outputs"),
         ("train --out a --moves nan", "--moves"),
         ("train --out a --set lambda=2", "from 0 to 1"),
         ("train --out a --set speed=2", "is none of"),

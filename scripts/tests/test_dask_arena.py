@@ -126,3 +126,18 @@ def test_lost_shards_are_played_again_and_the_run_can_be_extended(cluster):
     assert refused.returncode == 1
     assert "limits.depth was 1 and is now 2" in refused.stderr
     assert cluster.games() == games([whole])
+
+
+@pytest.mark.parametrize("victim", ["client", "scheduler"])
+def test_a_run_that_is_cut_off_stops_its_workers_and_says_so(cluster, victim):
+    command = cluster.command("--depth", "1", "--games", "8")
+    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as run:
+        arenas = [cluster.arena_of(worker) for worker in ("first", "second")]
+        if victim == "client":
+            run.send_signal(signal.SIGINT)
+        else:
+            cluster.processes["scheduler"].kill()
+        _, stderr = run.communicate(timeout=120)
+    assert run.returncode == 1
+    assert stderr.count("\n") == 1 and "the same command resumes" in stderr, stderr
+    wait_for(lambda: not any(map(is_running, arenas)))

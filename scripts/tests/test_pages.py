@@ -80,7 +80,9 @@ def show(browser, tmp_path):
 
 
 def tiles(page):
-    return [int(text or 0) for text in page.locator(".cell").all_text_contents()]
+    return [
+        int(text or 0) for text in page.locator(".stepper .cell").all_text_contents()
+    ]
 
 
 def tiles_of(board):
@@ -161,7 +163,8 @@ def test_buttons_keys_and_the_slider_step_through_a_game(show, results):
 
 def test_a_review_leads_to_each_mistake(show, results):
     page, review = show("review", results, "--engine", NAMES[2], "--nodes", 2000)
-    expect(page.locator("main > p")).to_contain_text(NAMES[2])
+    expect(page.locator("h2").first).to_contain_text(NAMES[2])
+    assert page.locator(".habit").count() == len(review["profile"]["habits"]) > 0
     assert page.locator(".mistake").count() == len(review["mistakes"]) > 0
     for mistake in reversed(review["mistakes"]):
         press(page, f"{mistake['move']:,}")
@@ -196,3 +199,12 @@ def test_a_page_fits_a_phone(show, results, command):
     page, _ = show(*command, results)
     page.set_viewport_size({"width": 360, "height": 700})
     assert page.evaluate("document.documentElement.scrollWidth") <= 360
+    for table in page.locator(".cards").all():
+        assert table.evaluate("table => table.scrollWidth <= table.clientWidth")
+
+
+def test_a_report_takes_a_title_and_states_its_conditions(show, results):
+    page, _ = show("report", results, "--title", NAMES[2])
+    assert page.title() == page.locator("h1").text_content() == NAMES[2]
+    expect(page.locator("main > p")).to_contain_text("6 games, on the same seeds")
+    expect(page.get_by_role("cell", name="evaluator=blend")).to_be_visible()

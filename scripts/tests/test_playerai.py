@@ -1,6 +1,7 @@
 """The course harness, in both directions."""
 
 import json
+import os
 import shlex
 import shutil
 import sys
@@ -12,7 +13,7 @@ import numpy as np
 import pytest
 
 from tilefish import Engine
-from tilefish.playerai import PlayerAI
+from tilefish.playerai import IntelligentAgent, PlayerAI
 
 ADAPTER = [sys.executable, "-m", "tilefish.playerai"]
 ONLY_DOWN = np.array([[2, 4, 8, 16], [0] * 4, [0] * 4, [0] * 4])
@@ -32,8 +33,9 @@ def course(real_folder, tmp_path):
     return shutil.copytree(real, tmp_path / "course", ignore=lambda *_: [".git"])
 
 
-def test_the_class_numbers_its_moves_up_down_left_right():
-    player = PlayerAI()
+@pytest.mark.parametrize("edition", [PlayerAI, IntelligentAgent])
+def test_the_class_numbers_its_moves_up_down_left_right(edition):
+    player = edition()
     grids = [SimpleNamespace(map=board.tolist()) for board in FORCED]
     assert [player.getMove(grid) for grid in grids] == [0, 1, 2, 3]
     assert time.clock is time.perf_counter
@@ -73,6 +75,35 @@ def test_a_folder_that_cannot_play_says_why(folder, run):
     assert "has no Grid_3.py or Grid.py" in cause()
     (folder / "PlayerAI.py").unlink()
     assert "has no PlayerAI_3.py" in cause()
+
+
+def test_a_folder_of_submissions_is_a_roster(tilefish, folder, tmp_path, run):
+    source = (folder / "PlayerAI_3.py").read_text()
+    roster = tmp_path / "class"
+    for name, text in {
+        "Grid_3.py": (folder / "Grid_3.py").read_text(),
+        "-ann/hw2/PlayerAI_3.py": source,
+        "bob/IntelligentAgent.py": source.replace("PlayerAI", "IntelligentAgent"),
+        "cat_PlayerAI.py": source,
+        "dan/PlayerAI.py": "print 'hello'",
+        "eve/PlayerAI.py": "import no_such_module",
+        "fay.zip": "",
+    }.items():
+        (roster / name).parent.mkdir(parents=True, exist_ok=True)
+        (roster / name).write_text(text)
+    path = os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]])
+    flags = ["--roster", roster, "--depth", 1, "--games", 2, "--out", tmp_path / "r"]
+    for _ in range(2):  # The logs that the classes keep are no change.
+        run(tilefish, "arena", *flags, env={**os.environ, "PATH": path})
+    report = json.loads(run(tilefish, "report", tmp_path / "r", "--json").stdout)
+    played = {engine["name"]: engine["endings"] for engine in report["engines"]}
+    assert played == {
+        name: {"game_over": 2} for name in ["-ann", "bob", "cat_PlayerAI"]
+    }
+    causes = {engine["name"]: engine["cause"] for engine in report["not_started"]}
+    assert causes["dan"].endswith("must be converted to Python 3)")
+    assert causes["eve"].count("File ") == 1 and "no_such_module" in causes["eve"]
+    assert "unpack it" in causes["fay"]
 
 
 def test_real_harness_plays_a_whole_game(course, whole_game):

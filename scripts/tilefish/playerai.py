@@ -1,7 +1,7 @@
 """The PlayerAI course harness, in both directions.
 
-`PlayerAI` plays in that harness. `python -m tilefish.playerai FOLDER` turns the class
-in a folder into a protocol engine.
+`PlayerAI` plays in that harness, and `IntelligentAgent` in its later edition.
+`python -m tilefish.playerai FOLDER` turns the class in a folder into a protocol engine.
 """
 
 import argparse
@@ -13,20 +13,23 @@ import time
 from pathlib import Path
 from typing import Any, Unpack
 
+from ._blame import their_tracebacks
 from ._engine import Engine, Limits
 from ._player import Player
 from ._rules import Board, Slide
 from ._serve import Server, no_move
 from ._wire import Wire
 
-__all__ = ["PlayerAI"]
+__all__ = ["IntelligentAgent", "PlayerAI"]
 
 _DIRECTIONS: tuple[Slide, ...] = ("up", "down", "left", "right")
 # Half of the harness's limit, which leaves room for its display and a busy machine.
 _MOVETIME = 100
-_PLAYER_FILES = ("PlayerAI_3.py", "PlayerAI.py")
+_PLAYER_FILES = ("PlayerAI_3.py", "PlayerAI.py", "IntelligentAgent.py")
+_CLASSES = ("PlayerAI", "IntelligentAgent")
 _EXAMPLE = """example:
-  tilefish arena --engine 'python3 -m tilefish.playerai team-01' movetime=200 --games 5"""
+  tilefish arena --engine 'python3 -m tilefish.playerai team-01' \\
+      --movetime 200 --margin 50 --games 5"""
 
 
 def _restore_clock() -> None:
@@ -49,30 +52,38 @@ class PlayerAI:
         return self._player.action(grid.map)
 
 
+class IntelligentAgent(PlayerAI):
+    """The same, under the name that the harness's later edition imports."""
+
+
 def _player_file(path: Path) -> Path:
     if path.is_file() and path.suffix == ".py":
         return path
+    if path.suffix == ".zip":
+        sys.exit(f"error: {path} is an archive; unpack it into a folder")
     if not path.is_dir():
         sys.exit(f"error: {path} is neither a folder nor a Python file")
-    match [path / name for name in _PLAYER_FILES if (path / name).is_file()]:
-        case [file]:
-            return file
-        case []:
-            sys.exit(f"error: {path} has no {' or '.join(_PLAYER_FILES)}")
-        case _:
-            both = " and ".join(_PLAYER_FILES)
+    # An unpacked archive often has one more folder around its files.
+    for pattern in ("", "*/", "*/*/"):
+        files = [file for name in _PLAYER_FILES for file in path.glob(pattern + name)]
+        if len(files) == 1:
+            return files[0]
+        if files:
+            both = " and ".join(str(file.relative_to(path)) for file in files[:2])
             sys.exit(f"error: {path} has both {both}; name the file to use")
+    sys.exit(f"error: {path} has no {' or '.join(_PLAYER_FILES)}")
 
 
-def _load(file: Path, name: str) -> Any:
+def _player_class(file: Path) -> Any:
     spec = importlib.util.spec_from_file_location(file.stem, file)
     if not spec or not spec.loader:
         sys.exit(f"error: {file} cannot be imported")
     module = sys.modules[file.stem] = importlib.util.module_from_spec(spec)
     spec.loader.exec_module(module)
-    if not hasattr(module, name):
-        sys.exit(f"error: {file} has no class {name}")
-    return getattr(module, name)
+    for name in sorted(_CLASSES, key=lambda name: name not in file.stem):
+        if hasattr(module, name):
+            return getattr(module, name)
+    sys.exit(f"error: {file} has no class {' or '.join(_CLASSES)}")
 
 
 def _grid_class(player_file: Path) -> Any:
@@ -101,14 +112,21 @@ def _main() -> None:
         type=Path,
         help=f"holds {' or '.join(_PLAYER_FILES)}; or the class's own file",
     )
-    file = _player_file(parser.parse_args().folder.absolute())
+    named = parser.parse_args().folder.absolute()
+    with their_tracebacks():
+        _play(_player_file(named), named.parent)
+
+
+def _play(file: Path, class_folder: Path) -> None:
     wire = Wire()
     _restore_clock()
     os.chdir(file.parent)
     sys.path.insert(0, str(file.parent))
+    # One copy of the harness's files may lie beside all the submissions.
+    sys.path.append(str(class_folder))
     sys.argv = [str(file)]
     new_grid = _grid_class(file)
-    new_player = _load(file, "PlayerAI")
+    new_player = _player_class(file)
     # Made now and at `newgame`, so that a slow constructor costs no move its time.
     player, has_played = new_player(), False
 

@@ -1,11 +1,14 @@
 //! A run's results file: what it already holds, and whether this run may add to it.
 
-use std::{collections::HashSet, path::Path};
+use std::{
+    collections::{BTreeSet, HashMap, HashSet},
+    path::Path,
+};
 
 use anyhow::{Result, bail, ensure};
 
-use super::{Entrant, Schedule};
-use crate::record::{Entry, GameRecord, Setup, Writer};
+use super::Schedule;
+use crate::record::{Conditions, Entry, GameRecord, Setup, Writer};
 
 pub struct Ledger {
     writer: Writer,
@@ -21,15 +24,15 @@ impl Ledger {
     pub fn open(
         path: &Path,
         setup: Setup,
-        entrants: &[Entrant],
+        engines: &[&Conditions],
         schedule: &Schedule,
         mut found: impl FnMut(usize, &GameRecord) -> Result<()>,
     ) -> Result<(Self, Played)> {
         let file = path.display();
         let mut played = Played::new();
         let mut has_setup = false;
-        let mut known = HashSet::new();
-        let mut changes = Vec::new();
+        let mut known = Vec::new();
+        let mut wrote = HashMap::<String, BTreeSet<String>>::new();
         let mut writer = Writer::resume(path, |entry| {
             match entry {
                 Entry::Setup(stored) => {
@@ -40,15 +43,12 @@ impl Ledger {
                         );
                     }
                 }
-                Entry::Engine(stored) => {
-                    let mut all = entrants.iter().map(|entrant| &entrant.conditions);
-                    let now = all.find(|now| now.name == stored.name);
-                    if let Some(difference) = now.and_then(|now| stored.difference(now)) {
-                        changes.push(format!("  {}: {difference}", stored.name));
-                    }
-                    known.insert(stored.name);
-                }
+                Entry::Engine(stored) => known.push(*stored),
                 Entry::Game(game) => {
+                    wrote
+                        .entry(game.engine.clone())
+                        .or_default()
+                        .extend(game.wrote.iter().cloned());
                     if let Some(pairing) = schedule.pairing_of(&game)
                         && played.insert((game.seed, pairing))
                     {
@@ -58,20 +58,31 @@ impl Ledger {
             }
             Ok(())
         })?;
-        changes.sort();
-        changes.dedup();
+        let mut changes = BTreeSet::new();
+        for stored in known.iter().filter(|stored| stored.failure.is_none()) {
+            let now = engines.iter().find(|now| now.name == stored.name);
+            let wrote = wrote.entry(stored.name.clone()).or_default();
+            changes.extend(
+                now.and_then(|now| stored.difference(now, wrote))
+                    .map(|difference| format!("  {}: {difference}", stored.name)),
+            );
+        }
         ensure!(
             changes.is_empty(),
             "{file} holds games of an engine that has changed since:\n{}\n\
-             Give the changed engine a new name=, or use another --out.",
-            changes.join("\n")
+             Add --replay NAME to play it again and keep the rest, or give it a new name=.",
+            Vec::from_iter(changes).join("\n")
         );
         if !has_setup {
             writer.write(&Entry::Setup(setup))?;
         }
-        for entrant in entrants {
-            if !known.contains(&entrant.conditions.name) {
-                writer.write(&Entry::Engine(entrant.conditions.clone()))?;
+        for &now in engines {
+            let stands = |stored: &Conditions| {
+                stored.name == now.name
+                    && (stored.failure.is_none() || stored.failure == now.failure)
+            };
+            if !known.iter().any(stands) {
+                writer.write(&Entry::Engine(Box::new(now.clone())))?;
             }
         }
         Ok((Self { writer }, played))

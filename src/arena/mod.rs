@@ -3,9 +3,11 @@
 pub mod check;
 mod entrant;
 mod fault;
+mod inventory;
 mod ledger;
 mod player;
 mod process;
+mod quiz;
 mod referee;
 mod schedule;
 mod seat;
@@ -16,7 +18,10 @@ pub use entrant::{Entrant, try_out};
 pub use fault::Patience;
 pub use ledger::Ledger;
 pub use process::{Watch, is_interrupted};
+pub use quiz::ask_each;
 pub use referee::Rules;
 pub use schedule::{Schedule, Shard};
-pub use spec::{EngineSpec, Settings, milliseconds, name_apart, option_from, roster_line};
+pub use spec::{
+    EngineSpec, Settings, milliseconds, name_apart, option_from, roster_line, split_command,
+};
 pub use tournament::Tournament;

@@ -193,8 +193,7 @@ impl Player {
         };
         self.request.clear();
         let _ = writeln!(self.request, "{setboard}\n{}", Command::Go(limits.clone()));
-        let start = Instant::now();
-        let deadline = start + allowed;
+        let (start, deadline) = self.process.allow(allowed);
         let mut complaint = String::new();
         let mut silence = self.process.send(self.request.as_bytes(), deadline).err();
         let silence = loop {
@@ -208,7 +207,9 @@ impl Player {
                 Err(silence) => break silence,
             };
             match Reply::parse(&line) {
-                Ok(Reply::BestMove(Some(played))) => return Ok((played, start.elapsed())),
+                Ok(Reply::BestMove(Some(played))) => {
+                    return Ok((played, self.process.now(deadline) - start));
+                }
                 Ok(Reply::BestMove(None)) => {
                     let cause = format!("answered none on {board}{complaint}");
                     return Err(Stop::fault(Ending::EarlyNone, cause));

@@ -84,6 +84,7 @@ impl Rules {
         };
         record.finish(game.board(), score, end);
         record.cause = fault.map(|fault| fault.cause);
+        record.wrote = slider_bench.entrant.inventory.changed_data();
         record.placer = placer.zip(placer_bench).map(|(seat, bench)| {
             let (usage, fault) = seat.leave();
             Placer {

@@ -59,6 +59,8 @@ pub struct EngineSpec {
     /// The program and its arguments; never empty.
     pub command: Vec<String>,
     pub dir: Option<String>,
+    /// The network that judges its games, if not the built-in one.
+    pub judge: Option<String>,
     pub settings: Settings,
 }
 
@@ -72,7 +74,7 @@ impl EngineSpec {
             rest.iter().take_while(|word| !is_setting(word)).count()
         };
         let (arguments, settings) = rest.split_at(arguments);
-        let mut command = split(first)?;
+        let mut command = split_command(first)?;
         ensure!(
             command.first().is_some_and(|program| !program.is_empty()),
             "the command is empty"
@@ -83,6 +85,7 @@ impl EngineSpec {
             is_named: false,
             command,
             dir: None,
+            judge: None,
             settings: Settings::default(),
         };
         for setting in settings {
@@ -92,8 +95,22 @@ impl EngineSpec {
         Ok(spec)
     }
 
+    /// An engine that no user has typed. Its words are taken as they are.
+    pub fn new(name: &str, command: Vec<String>, shared: &Settings) -> Result<Self> {
+        let mut spec = Self {
+            name: name.into(),
+            is_named: false,
+            command,
+            dir: None,
+            judge: None,
+            settings: Settings::default(),
+        };
+        spec.inherit(shared)?;
+        Ok(spec)
+    }
+
     fn set(&mut self, setting: &str) -> Result<()> {
-        const CHOICES: &str = "an engine takes name=, dir=, movetime=, time=, inc=, depth=, \
+        const CHOICES: &str = "an engine takes name=, dir=, judge=, movetime=, time=, inc=, depth=, \
                                nodes= and option.NAME=; its own arguments go inside its quotes";
         let (key, value) = setting.split_once('=').context(CHOICES)?;
         let count = || anyhow!("expected a whole number of at least 1");
@@ -108,6 +125,7 @@ impl EngineSpec {
                 (self.name, self.is_named) = (value.into(), true);
             }
             "dir" => self.dir = Some(value.into()),
+            "judge" => self.judge = Some(value.into()),
             "movetime" => settings.movetime = Some(milliseconds(value)?),
             "time" => settings.time = Some(milliseconds(value)?),
             "inc" => settings.inc = Some(milliseconds(value)?),
@@ -153,7 +171,7 @@ fn is_setting(word: &str) -> bool {
 }
 
 /// Splits text into words by a shell's rules of quoting, and by no other of its rules.
-fn split(text: &str) -> Result<Vec<String>> {
+pub fn split_command(text: &str) -> Result<Vec<String>> {
     // On Windows a backslash separates folders, where a doubled one does no harm.
     let words = if cfg!(windows) {
         shlex::split(&text.replace('\\', "\\\\"))
@@ -170,7 +188,7 @@ pub fn roster_line(line: &str) -> Result<Vec<String>> {
     if line.starts_with(['‘', '“']) {
         line = line.replace(['‘', '’'], "'").replace(['“', '”'], "\"");
     }
-    split(line.strip_prefix("--engine ").unwrap_or(&line))
+    split_command(line.strip_prefix("--engine ").unwrap_or(&line))
 }
 
 /// Numbers the engines that would share a default name, and refuses a chosen name used twice.

@@ -22,6 +22,8 @@ pub struct Tournament<'a> {
     pub entrants: &'a [Entrant],
     pub schedule: &'a Schedule,
     pub jobs: usize,
+    /// Adds to each finished game, on the thread that played it.
+    pub annotate: &'a (dyn Fn(&mut GameRecord) -> Result<()> + Sync),
 }
 
 impl Tournament<'_> {
@@ -54,6 +56,10 @@ impl Tournament<'_> {
                 let pairing = pairings[index];
                 let placer = pairing.placer.map(|placer| &benches[placer]);
                 let game = self.rules.play(seed, &benches[pairing.slider], placer);
+                let game = game.and_then(|mut game| {
+                    game.iter_mut().try_for_each(self.annotate)?;
+                    Ok(game)
+                });
                 if sender.send((index, game)).is_err() {
                     return;
                 }

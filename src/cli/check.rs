@@ -25,6 +25,9 @@ The exit status is 1 if a required rule fails. The check is no sandbox: the engi
 /// Enough for the end of a traceback, which may recur under many rules.
 const STDERR_LINES: usize = 4;
 
+/// The failures of each kind that a brief verdict names.
+const BRIEF_FAILURES: usize = 2;
+
 /// Tests an engine against the protocol, rule by rule
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
@@ -38,6 +41,9 @@ pub struct Arguments {
     /// Test only the rules that the arena needs
     #[arg(long)]
     required: bool,
+    /// List every rule, with the lines exchanged wherever the engine departs from one
+    #[arg(long, short)]
+    verbose: bool,
     #[command(flatten)]
     waits: Waits,
 }
@@ -49,21 +55,23 @@ pub fn run(arguments: Arguments) -> Result<ExitCode> {
     let mut checker = Checker {
         subject: Subject::new(spec, arguments.waits.patience()),
         out: stdout(),
+        verbose: arguments.verbose,
+        unexplained: false,
     };
 
-    writeln!(checker.out, "Required by the arena")?;
+    checker.heading("Required by the arena")?;
     let failed = ("FAIL", AnsiColor::Red.on_default().bold());
     let (first, rest) = check::REQUIRED.split_at(1);
-    let is_alive = checker.failures(first, failed)? == 0;
+    let is_alive = checker.failures(first, failed, true)? == 0;
     let mut required = 1;
     let mut optional = None;
     if is_alive {
-        required = checker.failures(rest, failed)?;
+        required = checker.failures(rest, failed, true)?;
     }
     if is_alive && !arguments.required && !is_interrupted() {
-        writeln!(checker.out, "\nOptional")?;
+        checker.heading("\nOptional")?;
         let missing = ("no", AnsiColor::Yellow.on_default());
-        optional = Some(checker.failures(check::optional(), missing)?);
+        optional = Some(checker.failures(check::optional(), missing, arguments.strict)?);
     }
     if is_interrupted() {
         return Ok(INTERRUPTED.into());
@@ -71,13 +79,16 @@ pub fn run(arguments: Arguments) -> Result<ExitCode> {
 
     let out = &mut checker.out;
     let all = check::REQUIRED.len();
+    if arguments.verbose {
+        writeln!(out)?;
+    }
     match required {
-        _ if !is_alive => writeln!(out, "\nThe other rules cannot be tested until that passes."),
+        _ if !is_alive => writeln!(out, "The other rules cannot be tested until that passes."),
         0 => writeln!(
             out,
-            "\nAll {all} required rules pass: it can enter the arena."
+            "All {all} required rules pass: it can enter the arena."
         ),
-        _ => writeln!(out, "\nRequired rules that fail: {required} of {all}."),
+        _ => writeln!(out, "Required rules that fail: {required} of {all}."),
     }?;
     if let Some(failures) = optional {
         let all = check::optional().count();
@@ -87,6 +98,12 @@ pub fn run(arguments: Arguments) -> Result<ExitCode> {
             all - failures
         )?;
     }
+    if checker.unexplained {
+        writeln!(
+            checker.out,
+            "--verbose lists every rule, with the lines exchanged."
+        )?;
+    }
     let has_failed = required > 0 || (arguments.strict && optional != Some(0));
     Ok(u8::from(has_failed).into())
 }
@@ -94,14 +111,25 @@ pub fn run(arguments: Arguments) -> Result<ExitCode> {
 struct Checker<W> {
     subject: Subject,
     out: W,
+    verbose: bool,
+    /// Whether a departure has been told without its details, or not at all.
+    unexplained: bool,
 }
 
 impl<W: Write> Checker<W> {
-    /// Prints each rule as it is tested, under `mark` if it fails, and counts those that do.
+    fn heading(&mut self, text: &str) -> Result<()> {
+        if self.verbose {
+            writeln!(self.out, "{text}")?;
+        }
+        Ok(())
+    }
+
+    /// Tests the rules, and counts those that fail. Those are printed under `mark`, if they matter.
     fn failures<'a>(
         &mut self,
         rules: impl IntoIterator<Item = &'a Rule>,
         (mark, style): (&str, Style),
+        matter: bool,
     ) -> Result<usize> {
         let mut failures = 0;
         for rule in rules {
@@ -111,12 +139,17 @@ impl<W: Write> Checker<W> {
             }
             let Some(departure) = departure else {
                 let green = AnsiColor::Green.on_default();
-                writeln!(self.out, "  {green}ok  {green:#} {}", rule.text)?;
+                if self.verbose {
+                    writeln!(self.out, "  {green}ok  {green:#} {}", rule.text)?;
+                }
                 continue;
             };
             failures += 1;
-            writeln!(self.out, "  {style}{mark:4}{style:#} {}", rule.text)?;
-            self.explain(&departure)?;
+            self.unexplained = !self.verbose;
+            if self.verbose || matter && failures <= BRIEF_FAILURES {
+                writeln!(self.out, "  {style}{mark:4}{style:#} {}", rule.text)?;
+                self.explain(&departure)?;
+            }
         }
         Ok(failures)
     }
@@ -127,10 +160,16 @@ impl<W: Write> Checker<W> {
             .stderr
             .lines()
             .count()
-            .saturating_sub(STDERR_LINES);
+            .saturating_sub(if self.verbose { STDERR_LINES } else { 1 });
         let stderr = departure.stderr.lines().skip(earlier);
         let stderr = stderr.map(|line| format!("stderr: {line}"));
-        for line in departure.transcript.iter().cloned().chain(stderr) {
+        for line in departure
+            .transcript
+            .iter()
+            .filter(|_| self.verbose)
+            .cloned()
+            .chain(stderr)
+        {
             writeln!(self.out, "         {}", indented(&line))?;
         }
         Ok(())

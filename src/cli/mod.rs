@@ -5,9 +5,11 @@ mod bench;
 mod best;
 mod check;
 mod completions;
+mod judging;
 mod making;
 mod output;
 mod play;
+mod quiz;
 mod report;
 mod review;
 mod screen;
@@ -48,6 +50,7 @@ enum Command {
     Report(report::Arguments),
     Check(check::Arguments),
     Review(review::Arguments),
+    Quiz(quiz::Arguments),
     Train(train::Arguments),
     Tune(tune::Arguments),
     Completions(completions::Arguments),
@@ -69,6 +72,7 @@ pub fn run() -> ExitCode {
         Some(Command::Report(arguments)) => report::run(arguments),
         Some(Command::Check(arguments)) => check::run(arguments),
         Some(Command::Review(arguments)) => review::run(arguments),
+        Some(Command::Quiz(arguments)) => quiz::run(arguments),
         Some(Command::Train(arguments)) => train::run(arguments),
         Some(Command::Tune(arguments)) => tune::run(arguments),
         Some(Command::Completions(arguments)) => completions::run(arguments),

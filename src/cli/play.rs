@@ -118,7 +118,7 @@ pub fn run(arguments: Arguments) -> anyhow::Result<ExitCode> {
         };
         let saved = [
             Entry::Setup(setup),
-            Entry::Engine(conditions(&arguments, &limits)),
+            Entry::Engine(conditions(&arguments, &limits).into()),
             Entry::Game(Box::new(record)),
         ]
         .iter()

@@ -7,9 +7,12 @@ use std::{
     process::ExitCode,
 };
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 
-use super::output::{note, stdout};
+use super::{
+    judging::Judges,
+    output::{note, stdout},
+};
 use crate::{
     record::Reader,
     report::{Report, text::printable},
@@ -36,6 +39,20 @@ pub struct Arguments {
     /// Print CSV, a row for each engine, in place of the tables
     #[arg(long)]
     csv: bool,
+    /// Print CSV, a row for each game, in place of the tables
+    #[arg(long, conflicts_with_all = ["csv", "json"])]
+    games_csv: bool,
+    /// Judge the games again, with this network or "default"; NAME= limits it to one engine; may be repeated
+    #[arg(long, value_name = "[NAME=]FILE")]
+    judge: Vec<String>,
+    /// The title of the page
+    #[arg(
+        long,
+        value_name = "TEXT",
+        requires = "html",
+        default_value = "Tilefish report"
+    )]
+    title: String,
     /// Also write a self-contained page, with plots and games to step through
     #[arg(long, value_name = "FILE")]
     html: Option<PathBuf>,
@@ -49,17 +66,28 @@ pub fn run(arguments: Arguments) -> Result<ExitCode> {
     if !engines.is_empty() {
         engines.extend(arguments.baseline.clone());
     }
-    let report = Report::read_engines(&arguments.files, &engines, arguments.baseline.as_deref())?;
+    let judges = Judges::from_flags(&arguments.judge)?;
+    let report = Report::read_engines(
+        &arguments.files,
+        &engines,
+        arguments.baseline.as_deref(),
+        &judges,
+    )?;
+    if let Some(name) = judges.engines().find(|name| !report.has_engine(name)) {
+        bail!("--judge is for {name:?}, which is not in the report");
+    }
     for warning in report.warnings() {
         note(format_args!("warning: {}", printable(warning)));
     }
     if let Some(page) = &arguments.html {
-        write_page(page, &report.html()?)?;
+        write_page(page, &report.html(&arguments.title)?)?;
     }
     if arguments.json {
         writeln!(stdout(), "{}", serde_json::to_string(&report)?)?;
     } else if arguments.csv {
         stdout().write_all(&report.csv()?)?;
+    } else if arguments.games_csv {
+        stdout().write_all(&report.games_csv()?)?;
     } else {
         write!(stdout(), "{}", report.text())?;
     }

@@ -1,6 +1,7 @@
 //! `tilefish review`: where a game was lost.
 
 use std::{
+    collections::HashMap,
     fs::File,
     io::{self, Write},
     num::NonZeroUsize,
@@ -12,15 +13,18 @@ use anyhow::{Context, Result};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
 use super::{
+    judging::read_judge,
     output::{note, stdout},
     report::{check_page_path, write_page},
     searching::Searching,
 };
 use crate::{
+    files::write_whole,
     notation::Notation,
     protocol::Limits,
+    record::GameRecord,
     report::text::printable,
-    review::{self, Choice, Review},
+    review::{self, Choice, Profile, Review},
 };
 
 /// For each suspect. A node limit gives the same review on every machine.
@@ -28,9 +32,9 @@ const DEFAULT_NODES: u64 = 300_000;
 /// More problems than this would bury the review.
 const PROBLEMS_SHOWN: usize = 20;
 
-/// Finds the mistakes in a game, and the last moment at which it could have been saved.
+/// Finds the mistakes in a game, and the habits behind those of many games.
 ///
-/// Every move gets a quick look. The limits are for the deeper search of the suspects, and default
+/// Of an engine's games, all are summed up and the worst is searched. Every move gets a quick look. The limits are for the deeper search of the suspects, and default
 /// to 300,000 nodes.
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
@@ -39,7 +43,7 @@ const PROBLEMS_SHOWN: usize = 20;
 pub struct Arguments {
     /// A record, a results file, a log of boards, or a board and its moves; - for stdin
     file: PathBuf,
-    /// From a results file, take a game of this engine [default: the lowest score of any]
+    /// From a results file, take the games of this engine [default: the one with the lowest score]
     #[arg(long, value_name = "NAME")]
     engine: Option<String>,
     /// From a results file, take a game on this seed
@@ -57,6 +61,12 @@ pub struct Arguments {
     /// Also write a self-contained page that steps through the game
     #[arg(long, value_name = "FILE")]
     html: Option<PathBuf>,
+    /// Write the boards that were played wrong to this file, for `tilefish quiz`
+    #[arg(long, value_name = "FILE")]
+    save_mistakes: Option<PathBuf>,
+    /// The network that judges all the games
+    #[arg(long, value_name = "FILE", default_value = "default")]
+    judge: String,
     #[command(flatten)]
     searching: Searching,
 }
@@ -72,16 +82,31 @@ pub fn run(arguments: Arguments) -> Result<ExitCode> {
     } = arguments;
     let choice = Choice { engine, seed };
     let mut engine = searching.engine()?;
-    if let Some(page) = &arguments.html {
+    for page in arguments.html.iter().chain(&arguments.save_mistakes) {
         check_page_path(page, std::slice::from_ref(&file))?;
     }
+    let judge = read_judge(&arguments.judge)?;
+    let mut profiles = HashMap::<String, Profile>::new();
+    let mut each = |game: &GameRecord| {
+        let profile = profiles.entry(game.engine.clone()).or_default();
+        if game.end.is_forfeit() {
+            profile.add_forfeit(game.end, game.cause.as_deref().unwrap_or_default());
+        }
+        profile.add(
+            &judge,
+            game.start,
+            game.moves
+                .turns()
+                .map(|(slide, placement)| (slide, Some(placement))),
+        )
+    };
     let mut name = file.display().to_string();
     let game = if name == "-" {
         name = "stdin".into();
-        review::read(io::stdin().lock(), &name, notation, &choice)?
+        review::read(io::stdin().lock(), &name, notation, &choice, &mut each)?
     } else {
         let source = File::open(&file).with_context(|| format!("cannot open {name}"))?;
-        review::read(source, &name, notation, &choice)?
+        review::read(source, &name, notation, &choice, &mut each)?
     };
     for problem in game.problems.iter().take(PROBLEMS_SHOWN) {
         let cause = printable(&problem.cause);
@@ -92,6 +117,14 @@ pub fn run(arguments: Arguments) -> Result<ExitCode> {
     }
     if let Some(more @ 1..) = game.problems.len().checked_sub(PROBLEMS_SHOWN) {
         note(format_args!("error: and {more} more, which --json lists"));
+    }
+    let mut profile = game
+        .origin
+        .as_ref()
+        .and_then(|origin| profiles.remove(&origin.engine))
+        .unwrap_or_default();
+    for stretch in game.stretches.iter().filter(|_| game.origin.is_none()) {
+        profile.add(&judge, stretch.start, stretch.moves())?;
     }
     let is_odds = |(option, _): &(String, _)| option.eq_ignore_ascii_case("FourChance");
     if let Some(origin) = &game.origin
@@ -111,8 +144,26 @@ pub fn run(arguments: Arguments) -> Result<ExitCode> {
         }
         bar.set_position(done as u64);
     };
-    let review = Review::new(game, &mut engine, &limits, arguments.top.get(), progress)?;
+    let mut review = Review::new(game, &mut engine, &limits, arguments.top.get(), progress)?;
+    review.profile = profile.findings();
 
+    if let Some(path) = &arguments.save_mistakes {
+        let mistakes = review::confirmed_mistakes(&mut engine, profile.worst_mistakes())?;
+        let lines = mistakes.iter().map(|look| {
+            format!(
+                "{} # played {}, best {}\n",
+                look.board,
+                look.slide,
+                look.best()
+            )
+        });
+        write_whole(path, String::from_iter(lines).as_bytes())?;
+        note(format_args!(
+            "boards saved to {}: {}",
+            path.display(),
+            mistakes.len()
+        ));
+    }
     if let Some(page) = &arguments.html {
         write_page(page, &review.html())?;
     }

@@ -3,12 +3,12 @@
 use std::{
     fs,
     io::{self, Write},
-    path::{Path, PathBuf},
+    path::PathBuf,
     process::ExitCode,
     time::{Duration, Instant},
 };
 
-use anyhow::{Context, ensure};
+use anyhow::{Context, bail, ensure};
 
 use super::{
     making::{Making, progress_bar},
@@ -16,9 +16,10 @@ use super::{
     searching::setting,
 };
 use crate::{
-    engine::read_weights_file,
+    engine::{read_network, read_weights_file},
     eval::network::{Network, Shape},
-    train::{Plan, Recipe, SHAPE, Trainer, Trial, write_whole},
+    files::write_whole,
+    train::{Plan, Recipe, SHAPE, Trainer, Trial, untrained},
 };
 
 /// The points of a learning curve.
@@ -55,68 +56,84 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: Arguments) -> anyhow::Result<ExitCode> {
+    let threads = rayon::ThreadPoolBuilder::new().num_threads(arguments.making.threads());
+    threads
+        .build()
+        .context("cannot start the threads")?
+        .install(|| train(&arguments))
+}
+
+fn train(arguments: &Arguments) -> anyhow::Result<ExitCode> {
     let out = &arguments.making.out;
     let checkpoint = out.with_added_extension("checkpoint");
-    let mut trainer = arguments.trainer()?;
-    match read_weights_file(&checkpoint) {
+    let mut trainer = match read_weights_file(&checkpoint) {
         Err(error) if error.kind() == io::ErrorKind::NotFound => {
-            arguments.making.refuse_to_overwrite()?
+            let (plan, start) = arguments.plan(None)?;
+            arguments.making.refuse_to_overwrite()?;
+            let network = start.map_or_else(
+                || untrained(plan.shape.parse().map_err(io::Error::other)?, plan.seed),
+                Ok,
+            );
+            network
+                .and_then(|network| Trainer::new(plan, network))
+                .context("cannot hold a network of this shape")?
         }
-        read => {
-            let resumed = read
-                .map_err(Into::into)
-                .and_then(|bytes| trainer.resume(&bytes));
-            resumed.with_context(|| format!("cannot resume from {}", checkpoint.display()))?;
-        }
-    }
-    let save = |trainer: &mut Trainer| {
-        trainer
-            .save(&checkpoint)
-            .with_context(|| format!("cannot write {}", checkpoint.display()))
+        read => arguments
+            .resume(read)
+            .with_context(|| format!("cannot resume from {}", checkpoint.display()))?,
     };
     // A folder that cannot be written to should fail now, and not after the first minute.
-    save(&mut trainer)?;
+    trainer.save(&checkpoint)?;
 
     let mut stdout = output::stdout();
     writeln!(
         stdout,
-        "       moves  mean score    8192   16384   32768  last stretch"
+        "       moves  mean score    8192   16384   32768  last stretch  live units  live rows"
     )?;
     for trial in &trainer.curve {
         print_trial(&mut stdout, trial)?;
     }
-    let (threads, total) = (arguments.making.threads(), trainer.plan.moves);
+    let total = trainer.plan.moves;
     let bar = progress_bar(total).with_position(trainer.moves);
     bar.reset_eta();
     let mut saved = Instant::now();
     while trainer.moves < total {
         let before = trainer.moves;
-        trainer.round(threads);
+        trainer.round()?;
         bar.set_position(trainer.moves);
         if trainer.moves * TRIALS / total > before * TRIALS / total {
-            let trial = trainer.measure(arguments.games, threads);
+            let trial = trainer.measure(arguments.games);
             bar.suspend(|| print_trial(&mut stdout, trial))?;
         }
         if saved.elapsed() >= Duration::from_secs(arguments.checkpoint_every) {
-            save(&mut trainer)?;
+            trainer.save(&checkpoint)?;
             saved = Instant::now();
         }
     }
     bar.finish_and_clear();
-    write_whole(out, &trainer.network().to_bytes())
-        .with_context(|| format!("cannot write {}", out.display()))?;
+    write_whole(out, &trainer.network().to_bytes())?;
     fs::remove_file(&checkpoint)
         .with_context(|| format!("cannot remove {}", checkpoint.display()))?;
     Ok(ExitCode::SUCCESS)
 }
 
 impl Arguments {
-    fn trainer(&self) -> anyhow::Result<Trainer> {
+    fn resume(&self, checkpoint: io::Result<Vec<u8>>) -> anyhow::Result<Trainer> {
+        let trainer = Trainer::resume(&checkpoint?)?;
+        match trainer.plan.difference(&self.plan(Some(&trainer.plan))?.0) {
+            Some(difference) => bail!("it belongs to another run: {difference}"),
+            None => Ok(trainer),
+        }
+    }
+
+    /// What the flags ask for, and the network of `--from`. What they leave open is as in the plan
+    /// that is being resumed, whose defaults may be those of an earlier release.
+    fn plan(&self, resumed: Option<&Plan>) -> anyhow::Result<(Plan, Option<Network>)> {
         ensure!(
             (1e-6..=1e9).contains(&self.moves),
             usage("--moves takes a positive number of millions, at most 1000000000")
         );
-        let mut recipe = Recipe::default();
+        let mut recipe = resumed.map_or_else(Recipe::default, |plan| plan.recipe.clone());
         for (name, value) in &self.settings {
             recipe
                 .set(name, value)
@@ -132,7 +149,7 @@ impl Arguments {
         let shape = match (&start, &self.shape) {
             (Some((network, _)), _) => network.shape().clone(),
             (None, Some(shape)) => shape.clone(),
-            (None, None) => SHAPE.parse()?,
+            (None, None) => resumed.map_or(SHAPE, |plan| &plan.shape).parse()?,
         };
         let plan = Plan {
             shape: shape.to_string(),
@@ -141,14 +158,8 @@ impl Arguments {
             start: start.as_ref().map(|&(_, checksum)| checksum),
             recipe,
         };
-        Trainer::new(plan, shape, start.as_ref().map(|(network, _)| network))
-            .context("cannot hold a network of this shape")
+        Ok((plan, start.map(|(network, _)| network)))
     }
-}
-
-fn read_network(path: &Path) -> anyhow::Result<(Network, u32)> {
-    let bytes = read_weights_file(path)?;
-    Ok((Network::from_bytes(&bytes)?, crc32fast::hash(&bytes)))
 }
 
 fn print_trial(stdout: &mut impl Write, trial: &Trial) -> io::Result<()> {
@@ -156,5 +167,7 @@ fn print_trial(stdout: &mut impl Write, trial: &Trial) -> io::Result<()> {
     for share in trial.reached {
         write!(stdout, "{:7.1}%", share * 100.0)?;
     }
-    writeln!(stdout, "{:13.1}%", trial.last_stretch * 100.0)
+    let [stretch, units, rows] =
+        [trial.last_stretch, trial.live_units, trial.live_rows].map(|share| share * 100.0);
+    writeln!(stdout, "{stretch:13.1}%{units:11.0}%{rows:10.0}%")
 }

@@ -2,7 +2,7 @@
 
 use std::{io::Write, process::ExitCode};
 
-use anyhow::{Context, ensure};
+use anyhow::ensure;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 
 use super::{
@@ -12,8 +12,9 @@ use super::{
 };
 use crate::{
     eval::classic::{Classic, Weights},
+    files::write_whole,
     protocol::Limits,
-    train::{STAGES, Tuner, write_whole},
+    train::{STAGES, Tuner},
 };
 
 /// Fit the weights of snake or blend by self-play, a set for each stage of the game
@@ -74,7 +75,6 @@ pub fn run(arguments: Arguments) -> anyhow::Result<ExitCode> {
     let save = |weights: &Weights| {
         let text = serde_json::to_string_pretty(weights)? + "\n";
         write_whole(&making.out, text.as_bytes())
-            .with_context(|| format!("cannot write {}", making.out.display()))
     };
     save(&tuner.weights)?;
 

@@ -6,7 +6,7 @@ use arrayvec::ArrayVec;
 
 use crate::{
     game::Move,
-    search::{Job, Judge, Progress, slides_left},
+    search::{AnyEvaluator, Job, Progress},
 };
 
 /// One move of the root and what it is worth.
@@ -36,23 +36,16 @@ pub struct Analysis {
 
 impl Analysis {
     pub(super) fn new(job: &Job, progress: &Progress, helpers_nodes: u64, time: Duration) -> Self {
-        let risks = matches!(job.judge, Judge::Network(_));
+        let risks = matches!(job.evaluator, AnyEvaluator::Network(_));
         let lines = progress
             .moves
             .iter()
             .take(job.settings.multi_pv)
-            .map(|root| {
-                let hopeless = root.value < if risks { -0.9 } else { -5e8 };
-                Line {
-                    first_move: root.played,
-                    value: root.value,
-                    loss_in: hopeless
-                        .then(|| {
-                            slides_left(root.played, root.board, progress.depth, &job.settings)
-                        })
-                        .flatten(),
-                    risk: risks.then_some(-root.value),
-                }
+            .map(|root| Line {
+                first_move: root.played,
+                value: root.value,
+                loss_in: root.loss_in,
+                risk: risks.then_some(-root.value),
             });
         // Sampling the table would be much of the cost of a short search, which hardly fills it.
         let hashfull = if progress.nodes > 20_000 {

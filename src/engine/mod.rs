@@ -1,7 +1,7 @@
 //! Options, a position and limits in, a move out: the one door to the search.
 
 mod analysis;
-mod judges;
+mod evaluators;
 mod options;
 #[cfg(test)]
 mod tests;
@@ -16,7 +16,7 @@ use std::{
 use arrayvec::ArrayVec;
 
 pub use analysis::{Analysis, Line};
-pub(crate) use judges::{Judges, read_weights_file};
+pub(crate) use evaluators::{StagedEvaluator, read_network, read_weights_file};
 pub use options::OptionError;
 pub(crate) use options::option_lines;
 pub(crate) use watch::Watcher;
@@ -36,9 +36,9 @@ const FEWEST_ENTRIES: usize = 1 << 13;
 /// A 2048 player for either side. It keeps what it learns from one search to the next.
 pub struct Engine {
     settings: Settings,
-    /// An index into `judges`.
+    /// An index into `evaluators`.
     evaluator: usize,
-    judges: [Judges; 3],
+    evaluators: [StagedEvaluator; 3],
     /// The stage whose values the table holds.
     stage: usize,
     path: Path,
@@ -64,7 +64,7 @@ impl Engine {
         Self {
             settings: Settings::default(),
             evaluator: 0,
-            judges: options::EVALUATORS.map(Judges::embedded),
+            evaluators: options::EVALUATORS.map(StagedEvaluator::embedded),
             stage: 0,
             path: Path::chosen(),
             table: Arc::new(table),
@@ -144,13 +144,13 @@ impl Engine {
     }
 
     /// Plays with these weights in place of the chosen evaluator's.
-    pub(crate) fn set_judges(&mut self, judges: Judges) {
-        self.judges[self.evaluator] = judges;
+    pub(crate) fn set_weights(&mut self, evaluators: StagedEvaluator) {
+        self.evaluators[self.evaluator] = evaluators;
         self.new_game();
     }
 
     fn job(&mut self, position: Position, limits: &Limits, time: Option<Duration>) -> Job {
-        let stage = self.judges[self.evaluator].stage(position.board);
+        let stage = self.evaluators[self.evaluator].stage(position.board);
         if std::mem::replace(&mut self.stage, stage) != stage {
             self.new_game();
         }
@@ -167,7 +167,7 @@ impl Engine {
             depth: limits.depth,
             on_clock: limits.clock.is_some(),
             settings: self.settings,
-            judge: self.judges[self.evaluator].judge(stage),
+            evaluator: self.evaluators[self.evaluator].at(stage),
             path: self.path,
             table: Arc::clone(&self.table),
             age: self.age,

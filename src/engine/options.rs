@@ -2,7 +2,7 @@
 
 use std::{path::Path, sync::Arc, time::Duration};
 
-use super::{DEFAULT_HASH, Engine, judges::Judges};
+use super::{DEFAULT_HASH, Engine, evaluators::StagedEvaluator};
 use crate::{
     eval::classic::Classic,
     search::{Helpers, Pruning, Settings, Spawner, Table},
@@ -109,14 +109,14 @@ pub const EVALUATORS: [Option<Classic>; 3] = [None, Some(Classic::Snake), Some(C
 
 fn set_file(engine: &mut Engine, path: &str) -> Outcome {
     let classic = EVALUATORS[engine.evaluator];
-    engine.judges[engine.evaluator] = if path.is_empty()
+    engine.evaluators[engine.evaluator] = if path.is_empty()
         || [EMBEDDED, "<empty>"]
             .iter()
             .any(|word| path.eq_ignore_ascii_case(word))
     {
-        Judges::embedded(classic)
+        StagedEvaluator::embedded(classic)
     } else {
-        Judges::read(Path::new(path), classic).map_err(|cause| {
+        StagedEvaluator::read(Path::new(path), classic).map_err(|cause| {
             format!(
                 "EvalFile {} is refused: {}",
                 quoted(path),

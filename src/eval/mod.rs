@@ -4,12 +4,14 @@ mod blend;
 mod cached;
 pub mod classic;
 pub mod network;
+mod replies;
 mod snake;
 #[cfg(test)]
 pub mod tests;
 
 pub use blend::Blend;
 pub use cached::{Cache, CachedNetwork};
+pub use replies::{MOST_ASKED, Replies};
 pub use snake::Snake;
 
 use crate::game::Board;

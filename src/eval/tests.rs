@@ -2,7 +2,7 @@
 
 use super::{
     classic::{Classic, Weights},
-    network::{Indexer, Network, SYMMETRIES, Scratch, Selection, Shape, sigmoid},
+    network::{Kept, Network, SYMMETRIES, Scratch, Selection, Shape, key_count},
     *,
 };
 use crate::game::{Path, Portable, tests::boards, with_kernel};
@@ -62,6 +62,12 @@ pub fn risk(network: &Network, board: Board) -> f32 {
     risk[0]
 }
 
+fn selected(network: &Network, board: Board) -> Vec<u32> {
+    let mut scratch = Scratch::default();
+    network.risks(Portable, &mut scratch, &[board], &mut [0.0]);
+    network.selected(&scratch.selections[0]).to_vec()
+}
+
 fn value(mut evaluator: impl Evaluator, board: Board) -> f64 {
     let mut value = [0.0];
     evaluator.values(Portable, &[board], &mut value);
@@ -74,24 +80,18 @@ fn arbitrary_network(shape: &str, scale: f32) -> Network {
     let mut numbers = boards(9)
         .filter(|board| board.tile_sum() > 100)
         .map(|board| (board.hashed() >> 56) as f32 / 128.0 - 1.0);
-    let mut draw = |count: usize, scale: f32| {
-        Vec::from_iter(numbers.by_ref().take(count).map(|number| number * scale))
-    };
     let mut network = Network::new(shape.clone(), 100.0).unwrap();
-    let weights = draw(shape.rows() + shape.width, 0.99);
-    for (row, weights) in weights.windows(shape.width).take(shape.rows()).enumerate() {
-        network.set_row(row, weights);
+    let bits =
+        (0..key_count(&shape) as u32 / 32).map(|word| word.wrapping_mul(0x9e37_79b9) & 0x1111_1113);
+    network.kept = Kept::new(&shape, bits).unwrap();
+    let weights = Vec::from_iter(numbers.by_ref().take(1009));
+    for (weight, number) in network.rows.iter_mut().zip(weights.iter().cycle()) {
+        *weight = (number * 127.0) as i8;
     }
-    let (weights, biases, outputs) = (
-        draw(shape.width * shape.hidden, scale),
-        draw(shape.hidden, scale),
-        draw(shape.hidden, scale),
-    );
-    network.set_head(&network::Head {
-        weights: &weights,
-        biases: &biases,
-        outputs: &outputs,
-        output_bias: -1.0,
+    network.change_head(|head| {
+        head.weights_mut()
+            .zip(numbers)
+            .for_each(|(weight, number)| *weight = number * scale)
     });
     network
 }
@@ -130,6 +130,11 @@ fn every_path_gives_the_same_risks_for_any_shape_and_weights() {
         ("32x48 f:0-17 0a:3-4 987:0-17", 0.3),
         ("128x16 0123:2-9 5:0-1", 0.1),
         ("64x64 c84:0-9 37bf:10-17", 31.0),
+        (
+            "64x32x8 phase 01:0-9 89abc:0-5 01234567:3-6 keep=30000",
+            0.1,
+        ),
+        ("32x16x3 fedcba:0-4 keep=5000", 0.3),
     ];
     let networks = odd.map(|(shape, scale)| arbitrary_network(shape, scale).into());
     for network in networks.into_iter().chain([Network::embedded()]) {
@@ -149,16 +154,15 @@ fn every_path_gives_the_same_risks_for_any_shape_and_weights() {
 
 #[test]
 fn turned_boards_and_wider_gaps_select_the_same_rows() {
-    let indexer = Indexer::new(
-        &"32x16 0123:0-17 4567:0-17 89ab:0-17 cdef:0-17"
+    let network = Network::new(
+        "32x16 0123:0-17 4567:0-17 89ab:0-17 cdef:0-17"
             .parse()
             .unwrap(),
-    );
-    let rows = |cells| {
-        let mut selection = Selection::NONE;
-        Portable.select_rows(&indexer, Board(cells), &mut selection);
-        indexer.pattern_rows(&selection).to_vec()
-    };
+        2.0,
+    )
+    .unwrap();
+    // The first is the stage's.
+    let rows = |cells| selected(&network, Board(cells))[1..].to_vec();
     let cells = [13, 12, 10, 7, 1, 2, 4, 5, 0, 1, 0, 2, 0, 0, 0, 1];
     for symmetry in SYMMETRIES {
         assert_eq!(
@@ -185,10 +189,29 @@ fn turned_boards_and_wider_gaps_select_the_same_rows() {
 }
 
 #[test]
-fn the_sigmoid_is_close_to_the_true_one() {
+fn a_kept_key_has_a_row_of_its_own_and_the_rest_share_one() {
+    let network = arbitrary_network("32x16 89abc:0-4 45678:0-3 keep=2000", 0.1);
+    let mut owners = std::collections::HashMap::new();
+    for board in boards(8).take(3000) {
+        let mut selection = Selection::NONE;
+        let keys = network.keys(Portable, board, &mut selection);
+        for (pattern, (&key, &row)) in keys.iter().zip(&selected(&network, board)[1..]).enumerate()
+        {
+            let owner = (pattern, network.kept.contains(key as usize).then_some(key));
+            assert_eq!(*owners.entry(row).or_insert(owner), owner);
+            assert_eq!(owner.1.is_none(), row == network.kept.common_row(pattern));
+        }
+    }
+    assert!(owners.len() > 50, "{}", owners.len());
+}
+
+#[test]
+fn the_risk_is_the_logistic_function_of_one_output() {
+    let mut network = Network::new("32x16 0:0-1".parse().unwrap(), 1e6).unwrap();
     for logit in (-1500..800).map(|hundredths| hundredths as f32 / 100.0) {
+        network.change_head(|head| head.output_biases[0] = logit);
         assert!(
-            (sigmoid(logit) * (1.0 + (-logit).exp()) - 1.0).abs() < 1e-3,
+            (risk(&network, Board::EMPTY) * (1.0 + (-logit).exp()) - 1.0).abs() < 1e-3,
             "{logit}"
         );
     }
@@ -216,13 +239,14 @@ fn a_crowded_cache_changes_no_value() {
 #[test]
 fn the_shipped_network_is_whole_and_small() {
     let file = include_bytes!("../../assets/default.net");
-    assert!(Network::from_bytes(file).unwrap().to_bytes() == file);
+    let written = Network::from_bytes(file).unwrap().to_bytes();
+    assert!(Network::from_bytes(&written).unwrap().to_bytes() == written);
     assert!(file.len() < 9_700_000);
 }
 
 #[test]
 fn every_cut_and_every_changed_byte_of_a_network_is_refused() {
-    let file = arbitrary_network("32x16 01:0-3", 0.3).to_bytes();
+    let file = arbitrary_network("32x16x2 01:0-3 01234:0-1 keep=32", 0.3).to_bytes();
     let refusal = |bytes: &[u8]| Network::from_bytes(bytes).err().unwrap().to_string();
     for at in (0..64).chain((64..file.len()).step_by(97)) {
         assert!(refusal(&file[..at]).contains(if at < 8 {

@@ -4,7 +4,7 @@ use std::{fmt, hint::select_unpredictable};
 
 use arrayvec::ArrayString;
 
-use super::{Cell, Direction, Placement};
+use super::{Cell, Direction, Kernel, Placement};
 
 /// A 4x4 board: one exponent a cell in reading order, 0 for empty.
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
@@ -64,6 +64,32 @@ impl Board {
             .flat_map(|cell| [false, true].map(|is_four| Placement { cell, is_four }))
     }
 
+    /// Each board that a placement can give, with its chance if `four_chance` of them are 4s.
+    #[inline(always)]
+    pub(crate) fn outcomes<K: Kernel>(
+        self,
+        kernel: K,
+        four_chance: f32,
+    ) -> impl Iterator<Item = (Self, f32)> {
+        let mut empty = kernel.empty_mask(self);
+        let share = 1.0 / empty.count_ones() as f32;
+        let mut is_four = true;
+        std::iter::from_fn(
+            #[inline(always)]
+            move || {
+                let cell = (empty != 0).then_some(empty.trailing_zeros() as usize)?;
+                is_four = !is_four;
+                empty &= empty - u16::from(is_four);
+                let chance = if is_four {
+                    four_chance
+                } else {
+                    1.0 - four_chance
+                };
+                Some((self.with_tile(cell, 1 + u8::from(is_four)), chance * share))
+            },
+        )
+    }
+
     /// The board after a slide and the points that it scores, or `None` if nothing moves.
     #[inline]
     pub fn slide(self, direction: Direction) -> Option<(Self, u32)> {
@@ -95,6 +121,21 @@ impl Board {
     /// Whether no slide is legal.
     pub fn is_over(self) -> bool {
         self.legal_slides().next().is_none()
+    }
+
+    /// Whether one cell is empty, and either tile placed there ends the game.
+    #[inline(always)]
+    pub(crate) fn is_dead_end<K: Kernel>(self, kernel: K) -> bool {
+        let empty = kernel.empty_mask(self);
+        let mut is_dead = empty.count_ones() == 1;
+        for exponent in [1, 2] {
+            is_dead = is_dead && {
+                let placed = self.with_tile(empty.trailing_zeros() as usize, exponent);
+                let [up, _, left, _] = kernel.slides(placed);
+                (up == placed) & (left == placed)
+            };
+        }
+        is_dead
     }
 
     /// The board with a new tile, or `None` if its cell is taken.

@@ -1,6 +1,9 @@
 //! What games were played under, and how two such sets of conditions differ.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    fmt,
+};
 
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
@@ -61,12 +64,50 @@ pub struct Conditions {
     pub limits: StoredLimits,
     /// The SHA-256 of each file that the command or an option names.
     pub files: BTreeMap<String, String>,
+    /// The SHA-256 of what those files lead to. Older results lack it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub sources: Option<Sources>,
+    /// How late a move could be without forfeiting, in the engine's first run.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub margin_ms: Option<f64>,
+    /// Why it did not start. It then has no games.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub failure: Option<String>,
+}
+
+/// The files in an engine's folder, and those that its scripts name, by their paths.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Sources {
+    pub code: BTreeMap<String, String>,
+    pub data: BTreeMap<String, String>,
 }
 
 impl Conditions {
-    /// Names what differs, as in `limits.depth was 2 and is now 3`.
-    pub fn difference(&self, now: &Self) -> Option<String> {
-        difference(self, now)
+    /// Names what would make the engine play differently, as in `limits.depth was 2 and is now 3`.
+    /// The files that it `wrote` itself do not count, nor does data that only one of the two has.
+    pub fn difference(&self, now: &Self, wrote: &BTreeSet<String>) -> Option<String> {
+        let [was, now] = [(self, now), (now, self)].map(|(own, other)| {
+            let sources =
+                own.sources
+                    .clone()
+                    .zip(other.sources.as_ref())
+                    .map(|(mut own, other)| {
+                        own.data.retain(|path, _| {
+                            other.data.contains_key(path) && !wrote.contains(path)
+                        });
+                        own
+                    });
+            // An engine that did not start gave no name.
+            let id = own.id.clone().filter(|_| other.failure.is_none());
+            Self {
+                sources,
+                id,
+                margin_ms: None,
+                failure: None,
+                ..own.clone()
+            }
+        });
+        difference(&was, &now)
     }
 }
 
@@ -83,6 +124,22 @@ pub struct StoredLimits {
     pub depth: Option<u32>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub nodes: Option<u64>,
+}
+
+/// In words, such as `200 ms a move, depth 3`.
+impl fmt::Display for StoredLimits {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let parts = [
+            self.movetime.map(|ms| format!("{ms} ms a move")),
+            self.time.map(|ms| format!("{ms} ms a game")),
+            self.inc
+                .filter(|&ms| ms > 0.0)
+                .map(|ms| format!("{ms} ms more each move")),
+            self.depth.map(|depth| format!("depth {depth}")),
+            self.nodes.map(|nodes| format!("{nodes} nodes")),
+        ];
+        f.write_str(&Vec::from_iter(parts.into_iter().flatten()).join(", "))
+    }
 }
 
 impl From<&Limits> for StoredLimits {
@@ -105,7 +162,14 @@ fn difference<T: Serialize>(was: &T, now: &T) -> Option<String> {
         flatten(String::new(), value, &mut fields);
         fields
     });
-    let shown = |value: Option<&Value>| value.map_or("not set".into(), Value::to_string);
+    let shown = |value: Option<&Value>| match value {
+        Some(Value::String(hash))
+            if hash.len() == 64 && hash.bytes().all(|digit| digit.is_ascii_hexdigit()) =>
+        {
+            format!("{}…", &hash[..8])
+        }
+        other => other.map_or("not set".into(), Value::to_string),
+    };
     let paths: BTreeSet<_> = was.keys().chain(now.keys()).collect();
     let changes: Vec<_> = paths
         .into_iter()

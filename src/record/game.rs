@@ -5,7 +5,7 @@ use std::{fmt, time::Duration};
 use anyhow::{Context, ensure};
 use serde::{Deserialize, Serialize};
 
-use super::{MoveTimes, Moves};
+use super::{Judgement, MoveTimes, Moves};
 use crate::game::{Board, Direction, Move, Placement, Position};
 
 /// A game with all its moves, and the figures that spare a reader from replaying it.
@@ -27,6 +27,11 @@ pub struct GameRecord {
     /// The engine that placed the tiles, in a duel.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub placer: Option<Placer>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub judged: Option<Judgement>,
+    /// Files among the slider's sources that changed while it played, and so are its own output.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub wrote: Vec<String>,
     /// The first board, with the slider to move.
     #[serde(with = "canonical")]
     pub start: Board,
@@ -103,6 +108,8 @@ impl GameRecord {
             cause: None,
             usage: Usage::default(),
             placer: None,
+            judged: None,
+            wrote: Vec::new(),
             start,
             moves: Moves::default(),
         }

@@ -5,6 +5,7 @@
 
 mod conditions;
 mod game;
+mod judgement;
 mod moves;
 mod reader;
 #[cfg(test)]
@@ -14,8 +15,9 @@ mod writer;
 
 use serde::{Deserialize, Serialize};
 
-pub use conditions::{Conditions, Setup};
+pub use conditions::{Conditions, Setup, Sources};
 pub use game::{Ending, GameRecord, Placer, Usage};
+pub use judgement::{Choices, Judgement, Luck};
 pub use moves::Moves;
 pub use reader::Reader;
 pub use times::MoveTimes;
@@ -31,7 +33,7 @@ pub enum Entry {
     /// The first line. It recurs where files have been joined end to end.
     #[serde(rename = "tilefish-results")]
     Setup(Setup),
-    Engine(Conditions),
+    Engine(Box<Conditions>),
     Game(Box<GameRecord>),
 }
 

@@ -99,7 +99,12 @@ impl<'a> Reader<'a> {
             }
             _ if !self.has_setup => bail!("the results file's first line is missing"),
             Entry::Engine(conditions) => {
-                self.engines.insert(conditions.name.clone());
+                self.engines.extend(
+                    conditions
+                        .failure
+                        .is_none()
+                        .then(|| conditions.name.clone()),
+                );
             }
             Entry::Game(game) => {
                 let placer = game.placer.iter().map(|placer| &placer.engine);

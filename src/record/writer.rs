@@ -58,6 +58,48 @@ impl Writer {
         })
     }
 
+    /// Moves the games and conditions of some engines from `path` to the end of `archive`, and
+    /// returns the number of games. They are in the archive before they leave the file.
+    pub fn set_aside(path: &Path, names: &[String], archive: &Path) -> Result<u64> {
+        let is_named = |entry: &Entry| match entry {
+            Entry::Setup(_) => false,
+            Entry::Engine(conditions) => names.contains(&conditions.name),
+            Entry::Game(game) => {
+                names.contains(&game.engine)
+                    || game
+                        .placer
+                        .as_ref()
+                        .is_some_and(|placer| names.contains(&placer.engine))
+            }
+        };
+        let mut found = false;
+        let locked = Self::resume(path, |entry| {
+            found |= is_named(&entry);
+            Ok(())
+        })?;
+        if !found {
+            return Ok(0);
+        }
+        let (mut aside, mut games) = (Self::resume(archive, |_| Ok(()))?, 0);
+        crate::files::replace(path, |rest| {
+            (&locked.file).rewind()?;
+            for entry in Reader::new(&locked.file, &locked.name) {
+                let entry = entry?;
+                let is_game = matches!(entry, Entry::Game(_));
+                // A duel in the archive needs the conditions of its other engine too.
+                if is_named(&entry) || !is_game {
+                    aside.write(&entry)?;
+                    games += u64::from(is_game);
+                }
+                if !is_named(&entry) {
+                    writeln!(rest, "{}", serde_json::to_string(&entry)?)?;
+                }
+            }
+            Ok(aside.file.sync_all()?)
+        })?;
+        Ok(games)
+    }
+
     /// Adds one line. It is with the system when this returns, so it outlives the process.
     pub fn write(&mut self, entry: &Entry) -> Result<()> {
         let mut line = serde_json::to_vec(entry)?;

@@ -2,11 +2,17 @@
 
 use std::collections::{BTreeMap, btree_map};
 
-use crate::record::{Ending, GameRecord, MoveTimes, Usage};
+use super::stats::Outcome;
+use crate::{
+    game::Board,
+    record::{Choices, Conditions, Ending, GameRecord, MoveTimes, Usage, milliseconds},
+};
 
 /// One row of a report: an engine, or in duels, one engine sliding against one placing.
 pub struct Entrant {
     pub name: String,
+    /// The slider's.
+    pub conditions: Conditions,
     pub games: BTreeMap<u64, Summary>,
     pub time: TimeUsed,
     pub placer: Option<Opponent>,
@@ -17,12 +23,18 @@ pub struct Entrant {
 }
 
 /// One game's result.
-#[derive(Clone, Copy)]
 pub struct Summary {
-    pub score: u64,
-    pub largest_tile: u32,
+    pub outcome: Outcome,
+    pub start: Board,
     pub tile_sum: u32,
+    pub moves: usize,
     pub end: Ending,
+    pub cause: Option<String>,
+    /// `None` for a game that was not judged.
+    pub choices: Option<Choices>,
+    pub total_ms: f64,
+    pub worst_ms: f64,
+    pub overruns: u32,
 }
 
 /// The placer's part in some duels.
@@ -54,9 +66,10 @@ impl TimeUsed {
 }
 
 impl Entrant {
-    pub fn new(name: String, first: GameRecord) -> Self {
+    pub fn new(name: String, conditions: Conditions, first: GameRecord) -> Self {
         let mut entrant = Self {
             name,
+            conditions,
             games: BTreeMap::new(),
             time: TimeUsed::default(),
             placer: None,
@@ -74,10 +87,16 @@ impl Entrant {
             return;
         };
         slot.insert(Summary {
-            score: game.score,
-            largest_tile: game.largest_tile,
+            outcome: Outcome::from(&game),
+            start: game.start,
             tile_sum: game.tile_sum,
+            moves: game.moves.turns().len(),
             end: game.end,
+            cause: game.cause.clone(),
+            choices: game.judged.as_ref().map(|judged| judged.choices),
+            total_ms: milliseconds(game.usage.times.total()),
+            worst_ms: milliseconds(game.usage.times.worst()),
+            overruns: game.usage.overruns,
         });
         self.time.add(&game.usage);
         if let Some(placer) = &game.placer {
@@ -95,7 +114,10 @@ impl Entrant {
     }
 
     /// In seed order.
-    pub fn scores(&self) -> Vec<f64> {
-        self.games.values().map(|game| game.score as f64).collect()
+    pub fn outcomes(&self) -> Vec<Outcome> {
+        self.games
+            .values()
+            .map(|game| game.outcome.clone())
+            .collect()
     }
 }

@@ -6,7 +6,8 @@ use serde::{Serialize, Serializer, ser::SerializeMap};
 
 use super::{
     entrant::{Entrant, TimeUsed},
-    stats::{self, Comparison, Estimate, Sample},
+    stages::{self, Survival},
+    stats::{self, Comparison, Estimate, Measure, Outcome, Results, SlideFigures, Standing},
 };
 use crate::{
     game::Board,
@@ -15,29 +16,46 @@ use crate::{
 
 #[derive(Serialize)]
 pub struct Figures {
-    /// From 1. Engines with equal means share a rank.
+    /// From 1. Equal engines share a rank.
     pub rank: usize,
     pub name: String,
-    pub mean: Estimate,
+    #[serde(flatten)]
+    pub raw: Means,
     pub median: Estimate,
-    /// For every tile, the share of games that reached it.
-    pub rates: BTreeMap<u32, Estimate>,
-    /// `None` for the baseline.
-    pub comparison: Option<Comparison>,
+    /// Each is the raw figure, unless taking out the luck makes it much sharper.
+    pub adjusted: Means,
+    pub stages: BTreeMap<u32, Survival>,
+    /// `None` if no slide was judged.
+    pub slides: Option<SlideRanking>,
     pub time: Timing,
     pub endings: BTreeMap<Ending, u64>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub placer: Option<PlacerFigures>,
-    #[serde(serialize_with = "seed_and_score")]
-    pub best: GameRecord,
-    #[serde(serialize_with = "seed_and_score")]
-    pub worst: GameRecord,
-    /// Sorted.
+    #[serde(flatten, serialize_with = "best_and_worst")]
+    pub entrant: Entrant,
+    /// The scores behind `adjusted`, in seed order.
     #[serde(skip)]
-    pub scores: Vec<f64>,
-    /// The last board's of each game, sorted.
-    #[serde(skip)]
-    pub tile_sums: Vec<f64>,
+    pub sharpest: Results,
+}
+
+/// The figures that luck can be taken out of.
+#[derive(Serialize)]
+pub struct Means {
+    pub mean: Estimate,
+    /// For every tile, the share of games that reached it.
+    pub rates: BTreeMap<u32, Estimate>,
+    /// `None` for the baseline.
+    pub comparison: Option<Comparison>,
+}
+
+#[derive(Serialize)]
+pub struct SlideRanking {
+    /// By lapse, from 1.
+    pub rank: usize,
+    #[serde(flatten)]
+    pub figures: SlideFigures,
+    /// `None` for the baseline.
+    pub verdict: Option<Standing>,
 }
 
 /// Time a move. A figure is `None` if no move was measured.
@@ -59,51 +77,150 @@ pub struct PlacerFigures {
     pub time: Timing,
 }
 
-/// The entrants' figures, highest mean first.
-pub fn rank(entrants: &[Entrant], baseline: usize) -> Vec<Figures> {
-    let baseline_scores = entrants[baseline].scores();
-    let mut ranked: Vec<Figures> = entrants.iter().map(Figures::new).collect();
-    for (index, (figures, entrant)) in ranked.iter_mut().zip(entrants).enumerate() {
-        figures.comparison = (index != baseline)
-            .then(|| Comparison::new(&baseline_scores, &entrant.scores(), entrants.len() - 1));
+/// The entrants' figures, best first: by the rate of the target if there is one, and else by mean score.
+pub fn rank(entrants: Vec<Entrant>, baseline: usize, target: Option<u32>) -> Vec<Figures> {
+    let comparisons = entrants.len() - 1;
+    let base = Compared::new(&entrants[baseline].outcomes(), target);
+    let mut ranked = Vec::from_iter(entrants.into_iter().enumerate().map(|(index, entrant)| {
+        Figures::new(
+            entrant,
+            target,
+            (index != baseline).then_some((&base, comparisons)),
+        )
+    }));
+
+    let slides = Vec::from_iter(
+        ranked
+            .iter()
+            .map(|engine| Some(engine.slides.as_ref()?.figures)),
+    );
+    for (index, engine) in ranked.iter_mut().enumerate() {
+        if let Some(own) = &mut engine.slides {
+            own.rank += slides
+                .iter()
+                .flatten()
+                .filter(|other| other.lapse.value < own.figures.lapse.value)
+                .count();
+            own.verdict = slides[baseline]
+                .filter(|_| index != baseline)
+                .map(|base| own.figures.against(&base, comparisons));
+        }
     }
-    ranked.sort_by(|a, b| b.mean.value.total_cmp(&a.mean.value));
+
+    let merit = |engine: &Figures| {
+        target
+            .and_then(|tile| engine.raw.rates.get(&tile))
+            .unwrap_or(&engine.raw.mean)
+            .value
+    };
+    // Of engines that reach a target equally often, the one whose other games got further comes first.
+    let reach = |engine: &Figures| -> u64 {
+        let games = engine
+            .entrant
+            .games
+            .values()
+            .filter(|game| game.end != Ending::Target);
+        games
+            .filter(|_| target.is_some())
+            .map(|game| u64::from(game.tile_sum))
+            .sum()
+    };
+    ranked.sort_by(|a, b| {
+        merit(b)
+            .total_cmp(&merit(a))
+            .then_with(|| reach(b).cmp(&reach(a)))
+    });
     for index in 0..ranked.len() {
-        let mean = ranked[index].mean.value;
-        ranked[index].rank = 1 + ranked.partition_point(|other| other.mean.value > mean);
+        let own = merit(&ranked[index]);
+        ranked[index].rank = 1 + ranked.partition_point(|other| merit(other) > own);
     }
     ranked
 }
 
-impl Figures {
-    fn new(entrant: &Entrant) -> Self {
-        let games = || entrant.games.values();
-        let scores = sorted(entrant.scores());
-        let mut mean = scores.iter().copied().collect::<Sample>().mean();
-        mean.low = mean.low.map(|low| low.max(0.0));
-        let rate = |tile: u32| {
-            let hits = games().filter(|game| game.largest_tile >= tile).count();
-            (tile, stats::rate(hits as u64, scores.len() as u64))
+/// An engine's results as a comparison needs them: raw, and then at their sharpest.
+struct Compared {
+    scores: [Results; 2],
+    reached: Option<[Results; 2]>,
+}
+
+impl Compared {
+    fn new(games: &[Outcome], target: Option<u32>) -> Self {
+        let both = |measure| {
+            [
+                Results::raw(games, measure),
+                Results::sharpest(games, measure),
+            ]
         };
+        Self {
+            scores: both(Measure::Score),
+            reached: target.map(|tile| both(Measure::Tile(tile))),
+        }
+    }
+
+    fn against(&self, baseline: &Self, comparisons: usize) -> [Comparison; 2] {
+        let [raw, adjusted] = [0, 1].map(|kind| {
+            let comparison =
+                Comparison::new(&baseline.scores[kind], &self.scores[kind], comparisons);
+            let reached = baseline.reached.as_ref().zip(self.reached.as_ref());
+            reached.map_or(comparison, |(base, own)| {
+                comparison.by_rate(&base[kind], &own[kind], comparisons)
+            })
+        });
+        // Engines that play mostly the same games share their luck, and then the raw one is narrower.
+        [
+            raw,
+            if adjusted.decisive().width() < raw.decisive().width() {
+                adjusted
+            } else {
+                raw
+            },
+        ]
+    }
+}
+
+impl Figures {
+    fn new(entrant: Entrant, target: Option<u32>, baseline: Option<(&Compared, usize)>) -> Self {
+        let (games, outcomes) = (Vec::from_iter(entrant.games.values()), entrant.outcomes());
+        let own = Compared::new(&outcomes, target);
+        let comparisons = baseline.map(|(baseline, count)| own.against(baseline, count));
+        let rates = BTreeMap::from_iter(
+            (1..=Board::MAX_EXPONENT)
+                .map(|exponent| (1 << exponent, stats::tile_rate(&outcomes, 1 << exponent))),
+        );
+        let [raw, adjusted] = [0, 1].map(|kind| Means {
+            mean: own.scores[kind].sample().mean().within(0.0, f64::INFINITY),
+            rates: rates
+                .iter()
+                .map(|(&tile, both)| (tile, both[kind]))
+                .collect(),
+            comparison: comparisons.map(|both| both[kind]),
+        });
         let mut endings = BTreeMap::new();
-        games().for_each(|game| *endings.entry(game.end).or_default() += 1);
+        games
+            .iter()
+            .for_each(|game| *endings.entry(game.end).or_default() += 1);
+        let choices = Vec::from_iter(games.iter().filter_map(|game| game.choices));
+        let [scores, sharpest] = own.scores;
         Self {
             rank: 1,
             name: entrant.name.clone(),
-            mean,
-            median: stats::median(&scores),
-            rates: (1..=Board::MAX_EXPONENT).map(|e| rate(1 << e)).collect(),
-            comparison: None,
+            raw,
+            median: stats::median(&sorted(scores.values)),
+            adjusted,
+            stages: stages::survival(&games, target),
+            slides: SlideFigures::new(&choices).map(|figures| SlideRanking {
+                rank: 1,
+                figures,
+                verdict: None,
+            }),
             time: Timing::new(&entrant.time),
             endings,
             placer: entrant.placer.as_ref().map(|placer| PlacerFigures {
                 faults: placer.faults,
                 time: Timing::new(&placer.time),
             }),
-            best: entrant.best.clone(),
-            worst: entrant.worst.clone(),
-            tile_sums: sorted(games().map(|game| game.tile_sum.into()).collect()),
-            scores,
+            sharpest,
+            entrant,
         }
     }
 
@@ -140,14 +257,15 @@ impl Timing {
     }
 }
 
-fn sorted(mut values: Vec<f64>) -> Vec<f64> {
+pub fn sorted(mut values: Vec<f64>) -> Vec<f64> {
     values.sort_by(f64::total_cmp);
     values
 }
 
-fn seed_and_score<S: Serializer>(game: &GameRecord, serializer: S) -> Result<S::Ok, S::Error> {
+fn best_and_worst<S: Serializer>(entrant: &Entrant, serializer: S) -> Result<S::Ok, S::Error> {
+    let brief = |game: &GameRecord| serde_json::json!({"seed": game.seed, "score": game.score});
     let mut map = serializer.serialize_map(Some(2))?;
-    map.serialize_entry("seed", &game.seed)?;
-    map.serialize_entry("score", &game.score)?;
+    map.serialize_entry("best", &brief(&entrant.best))?;
+    map.serialize_entry("worst", &brief(&entrant.worst))?;
     map.end()
 }

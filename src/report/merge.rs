@@ -7,20 +7,30 @@ use std::{
 
 use anyhow::{Context, Result, bail, ensure};
 
-use super::{entrant::Entrant, text::counted};
+use super::{
+    entrant::Entrant,
+    judging::{Judges, Judging},
+    text::counted,
+};
 use crate::record::{Conditions, Entry, GameRecord, Reader, Setup};
+
+/// Games that are judged together, on all cores.
+const BATCH: usize = 64;
 
 /// At least one entrant, in the order that the files name them, all with the same seeds.
 pub struct Merged {
     pub setup: Setup,
     pub entrants: Vec<Entrant>,
+    /// Engines that did not start, and have no games.
+    pub failures: Vec<Conditions>,
     pub warnings: Vec<String>,
 }
 
 impl Merged {
     /// Reads the games of the engines with these names, or of all if there are none.
-    pub fn read(files: &[PathBuf], names: &[String]) -> Result<Self> {
-        let mut merged = Pass::run(files, names, None)?;
+    pub fn read(files: &[PathBuf], names: &[String], judges: &dyn Judges) -> Result<Self> {
+        let mut judging = Judging::new(judges);
+        let mut merged = Pass::run(files, names, None, &mut judging)?;
         let common = merged.common_seeds()?;
         let mut uneven = false;
         for Entrant { name, games, .. } in &merged.entrants {
@@ -43,12 +53,22 @@ impl Merged {
                     pipe.display()
                 );
             }
-            merged.entrants = Pass::run(files, names, Some(&common))?.entrants;
+            merged.entrants = Pass::run(files, names, Some(&common), &mut judging)?.entrants;
             let complete = |entrant: &Entrant| entrant.games.len() == common.len();
             ensure!(
                 merged.entrants.iter().all(complete),
                 "the results changed while they were read; try again"
             );
+        }
+        let games = merged
+            .entrants
+            .iter()
+            .flat_map(|entrant| entrant.games.values());
+        if let count @ 1.. = games.filter(|game| game.choices.is_none()).count() {
+            merged.warnings.push(format!(
+                "{} stored without their luck are not adjusted, to save time; --judge default measures it",
+                counted(count, "game")
+            ));
         }
         Ok(merged)
     }
@@ -102,24 +122,56 @@ struct Pass {
     current: HashMap<String, usize>,
     /// By slider and placer.
     entrants: HashMap<(usize, Option<usize>), Entrant>,
+    /// The files that the engines of each stored name wrote themselves.
+    wrote: HashMap<String, BTreeSet<String>>,
+    failures: Vec<Conditions>,
+    /// Games that wait to be judged, with their places among all that were read.
+    waiting: Vec<(u64, GameRecord)>,
     warnings: Vec<String>,
 }
 
 impl Pass {
-    fn run(files: &[PathBuf], names: &[String], seeds: Option<&BTreeSet<u64>>) -> Result<Merged> {
-        let mut pass = Self::default();
+    fn run(
+        files: &[PathBuf],
+        names: &[String],
+        seeds: Option<&BTreeSet<u64>>,
+        judging: &mut Judging,
+    ) -> Result<Merged> {
+        let (mut pass, mut place) = (Self::default(), 0);
         for file in files {
             let mut reader = Reader::open(file)?;
             for entry in &mut reader {
-                match entry? {
+                let entry = entry?;
+                if pass.waiting.len() == BATCH || !matches!(entry, Entry::Game(_)) {
+                    pass.add_waiting(judging, file)?;
+                }
+                match entry {
                     Entry::Setup(setup) => pass.add_setup(setup, file)?,
-                    Entry::Engine(conditions) => pass.add_engine(conditions, file),
-                    Entry::Game(game) if seeds.is_none_or(|seeds| seeds.contains(&game.seed)) => {
-                        pass.add_game(*game);
+                    Entry::Engine(conditions) if conditions.failure.is_some() => {
+                        pass.failures
+                            .retain(|earlier| earlier.name != conditions.name);
+                        pass.failures.push(*conditions);
                     }
-                    Entry::Game(_) => {}
+                    Entry::Engine(conditions) => pass.add_engine(*conditions, file),
+                    Entry::Game(game) => {
+                        place += 1;
+                        pass.wrote
+                            .entry(game.engine.clone())
+                            .or_default()
+                            .extend(game.wrote.iter().cloned());
+                        let name = pass
+                            .current
+                            .get(&game.engine)
+                            .map(|&engine| &pass.engines[engine].1);
+                        let is_wanted =
+                            names.is_empty() || name.is_none_or(|name| names.contains(name));
+                        if is_wanted && seeds.is_none_or(|seeds| seeds.contains(&game.seed)) {
+                            pass.waiting.push((place, *game));
+                        }
+                    }
                 }
             }
+            pass.add_waiting(judging, file)?;
             if reader.cut_bytes() > 0 {
                 let file = file.display();
                 pass.warnings
@@ -127,6 +179,17 @@ impl Pass {
             }
         }
         pass.finish(names)
+    }
+
+    fn add_waiting(&mut self, judging: &mut Judging, file: &Path) -> Result<()> {
+        let mut games = std::mem::take(&mut self.waiting);
+        if let Some((setup, _)) = &self.setup {
+            judging
+                .judge(&mut games, setup.four_chance)
+                .with_context(|| file.display().to_string())?;
+        }
+        games.into_iter().for_each(|(_, game)| self.add_game(game));
+        Ok(())
     }
 
     fn add_setup(&mut self, setup: Setup, file: &Path) -> Result<()> {
@@ -142,7 +205,11 @@ impl Pass {
     }
 
     fn add_engine(&mut self, conditions: Conditions, file: &Path) {
-        let known = self.engines.iter().position(|(c, _)| *c == conditions);
+        let wrote = self.wrote.entry(conditions.name.clone()).or_default();
+        let known = self
+            .engines
+            .iter()
+            .position(|(c, _)| c.difference(&conditions, wrote).is_none());
         let index = known.unwrap_or(self.engines.len());
         self.current.insert(conditions.name.clone(), index);
         if known.is_some() {
@@ -153,7 +220,7 @@ impl Pass {
             name = format!("{name} ({})", file.display());
         }
         let namesake = self.engines.iter().find(|(c, _)| c.name == conditions.name);
-        if let Some(difference) = namesake.and_then(|(c, _)| c.difference(&conditions)) {
+        if let Some(difference) = namesake.and_then(|(c, _)| c.difference(&conditions, wrote)) {
             self.warnings.push(format!(
                 "{:?} changed, and is listed apart as {name:?}: {difference}",
                 conditions.name
@@ -173,21 +240,32 @@ impl Pass {
         if let Some(placer) = placer {
             name = format!("{name} against {}", self.engines[placer].1);
         }
-        self.entrants
-            .insert((slider, placer), Entrant::new(name, game));
+        let entrant = Entrant::new(name, self.engines[slider].0.clone(), game);
+        self.entrants.insert((slider, placer), entrant);
     }
 
     fn finish(mut self, names: &[String]) -> Result<Merged> {
         let known = || self.engines.iter().map(|(_, name)| name);
-        if let Some(name) = names.iter().find(|&name| known().all(|k| k != name)) {
-            bail!(no_such_engine(name, known()));
+        let all = known().chain(self.failures.iter().map(|failure| &failure.name));
+        if let Some(name) = names.iter().find(|&name| all.clone().all(|k| k != name)) {
+            bail!(no_such_engine(name, all));
         }
         let wanted = |index: usize| names.is_empty() || names.contains(&self.engines[index].1);
         let mut entrants: Vec<_> = self.entrants.into_iter().collect();
         entrants.retain(|&((slider, _), _)| wanted(slider));
         entrants.sort_by_key(|&(sides, _)| sides);
+        let mut failures = self.failures.clone();
+        failures.retain(|failure| {
+            let has_played = entrants
+                .iter()
+                .any(|(_, entrant)| entrant.conditions.name == failure.name);
+            !has_played && (names.is_empty() || names.contains(&failure.name))
+        });
         for (index, name) in known().enumerate() {
-            if wanted(index) && entrants.iter().all(|&((slider, _), _)| slider != index) {
+            if wanted(index)
+                && failures.iter().all(|failure| failure.name != *name)
+                && entrants.iter().all(|&((slider, _), _)| slider != index)
+            {
                 self.warnings
                     .push(format!("{name:?} has no games, and is left out"));
             }
@@ -204,6 +282,7 @@ impl Pass {
             Some((setup, _)) if !entrants.is_empty() => Ok(Merged {
                 setup,
                 entrants: entrants.into_iter().map(|(_, entrant)| entrant).collect(),
+                failures,
                 warnings: self.warnings,
             }),
             _ => bail!("the results hold no finished game to report on"),

@@ -2,21 +2,24 @@
 
 mod entrant;
 mod figures;
+mod judging;
 mod merge;
 pub mod page;
 mod spreadsheet;
+mod stages;
 pub mod stats;
-mod tables;
+pub mod tables;
 pub mod text;
 mod web;
 
 use std::path::PathBuf;
 
 use anyhow::Result;
-use serde::Serialize;
+use serde::{Serialize, Serializer};
 
-use crate::record::Setup;
+use crate::record::{Conditions, Setup};
 use figures::Figures;
+pub use judging::Judges;
 use merge::Merged;
 
 /// The version of the JSON form.
@@ -31,8 +34,10 @@ pub struct Report {
     baseline: String,
     /// What was left out or kept apart.
     warnings: Vec<String>,
-    /// By mean score, highest first.
+    /// Best first.
     engines: Vec<Figures>,
+    #[serde(serialize_with = "names_and_causes")]
+    not_started: Vec<Conditions>,
     #[serde(skip)]
     setup: Setup,
 }
@@ -44,12 +49,14 @@ impl Report {
         files: &[PathBuf],
         names: &[String],
         baseline: Option<&str>,
+        judges: &dyn Judges,
     ) -> Result<Self> {
-        let merged = Merged::read(files, names)?;
+        let merged = Merged::read(files, names, judges)?;
         let baseline = baseline.map_or(Ok(0), |name| merged.index_of(name))?;
         let Merged {
             setup,
             entrants,
+            failures,
             warnings,
         } = merged;
         Ok(Self {
@@ -57,8 +64,23 @@ impl Report {
             seeds: entrants[baseline].games.len(),
             baseline: entrants[baseline].name.clone(),
             warnings,
-            engines: figures::rank(&entrants, baseline),
+            engines: figures::rank(entrants, baseline, setup.target),
+            not_started: failures,
             setup,
+        })
+    }
+
+    /// Whether games are stored under this name.
+    pub fn has_engine(&self, name: &str) -> bool {
+        self.engines
+            .iter()
+            .any(|engine| engine.entrant.conditions.name == name)
+    }
+
+    /// Whether this engine ran out of time, or often overran it.
+    pub fn was_late(&self, name: &str) -> bool {
+        self.engines.iter().any(|engine| {
+            engine.entrant.conditions.name == name && tables::lateness(engine).next().is_some()
         })
     }
 
@@ -76,11 +98,43 @@ impl Report {
         text::render(&tables::all(self))
     }
 
-    pub fn csv(&self) -> Result<Vec<u8>> {
-        spreadsheet::render(self)
+    /// Says what difference from the baseline this many games can detect.
+    pub fn detectable(&self) -> Option<String> {
+        let baseline = self
+            .engines
+            .iter()
+            .find(|engine| engine.name == self.baseline)?;
+        let outcomes = baseline.entrant.outcomes();
+        text::detectable(
+            &outcomes,
+            self.setup.target,
+            self.seeds as u64,
+            &self.baseline,
+        )
     }
 
-    pub fn html(&self) -> Result<String> {
-        web::render(self)
+    /// A row for each engine.
+    pub fn csv(&self) -> Result<Vec<u8>> {
+        spreadsheet::engines(self)
     }
+
+    /// A row for each game.
+    pub fn games_csv(&self) -> Result<Vec<u8>> {
+        spreadsheet::games(self)
+    }
+
+    pub fn html(&self, title: &str) -> Result<String> {
+        web::render(self, title)
+    }
+}
+
+fn names_and_causes<S: Serializer>(
+    engines: &[Conditions],
+    serializer: S,
+) -> Result<S::Ok, S::Error> {
+    serializer.collect_seq(
+        engines
+            .iter()
+            .map(|engine| serde_json::json!({"name": engine.name, "cause": engine.failure})),
+    )
 }

@@ -14,7 +14,8 @@ function survivalPlot(field, xLabel, yLabel) {
   // On an even scale, a much weaker engine would be a line along the axis.
   const logarithmic = Math.max(...medians) > 8 * Math.min(...medians);
   const from = logarithmic ? 2 ** Math.floor(Math.log2(Math.max(least, 16))) : 0;
-  const axes = plot({ from, to, logarithmic, xLabel: logarithmic ? `${xLabel} (log scale)` : xLabel, yLabel });
+  const width = Math.min(520, main.clientWidth - 40);
+  const axes = plot({ from, to, logarithmic, width, xLabel: logarithmic ? `${xLabel} (log scale)` : xLabel, yLabel });
   const lines = data.engines.map((engine, index) =>
     axes.line(survival(engine[field], from), lineStyle(index), engine.name));
   return { node: html("div", {}, axes.node), lines };
@@ -50,12 +51,10 @@ function addGames() {
   load();
 }
 
-function addTable(content) {
-  section(content.title, table(content), ...content.notes.map(note));
-}
-
-const [ranking, ...details] = data.tables;
-addTable(ranking);
+document.title = document.querySelector("h1").textContent = data.title;
+main.append(html("p", {}, data.conditions.title));
+data.ranking.forEach(addTable);
 addPlots();
-details.forEach(addTable);
+data.details.forEach(addTable);
+addTable({ ...data.conditions, title: "Conditions" });
 addGames();

@@ -1,58 +1,157 @@
-//! A report as CSV: a row for each engine, and the same columns for every report.
+//! A report as CSV, with a row for each engine or for each game. The columns are always the same.
 
 use anyhow::Result;
 
 use super::{
     Report,
-    figures::Figures,
-    stats::{Estimate, Standing},
+    figures::{Figures, Means},
+    stats::{Comparison, Estimate, Standing},
     text::printable,
 };
 
-pub fn render(report: &Report) -> Result<Vec<u8>> {
+type Row = Vec<(String, String)>;
+
+pub fn engines(report: &Report) -> Result<Vec<u8>> {
+    render(
+        report,
+        report
+            .engines
+            .iter()
+            .map(|engine| engine_row(report, engine)),
+    )
+}
+
+pub fn games(report: &Report) -> Result<Vec<u8>> {
+    let rows = report.engines.iter().flat_map(|engine| {
+        engine
+            .entrant
+            .games
+            .iter()
+            .zip(&engine.sharpest.values)
+            .map(|((seed, game), &adjusted)| {
+                let row = [
+                    ("name", as_text(&engine.name)),
+                    ("seed", seed.to_string()),
+                    ("score", game.outcome.score.to_string()),
+                    ("adjusted_score", number(Some(adjusted.round()))),
+                    ("largest_tile", game.outcome.largest_tile.to_string()),
+                    ("tile_sum", game.tile_sum.to_string()),
+                    ("moves", game.moves.to_string()),
+                    (
+                        "mean_ms",
+                        number((game.moves > 0).then(|| game.total_ms / game.moves as f64)),
+                    ),
+                    (
+                        "worst_ms",
+                        number((game.moves > 0).then_some(game.worst_ms)),
+                    ),
+                    ("overruns", game.overruns.to_string()),
+                    ("end", game.end.to_string()),
+                    ("cause", as_text(game.cause.as_deref().unwrap_or_default())),
+                ];
+                Row::from_iter(row.map(|(title, cell)| (title.into(), cell)))
+            })
+    });
+    render(report, rows)
+}
+
+/// The rows, of which there is at least one, and then one for each engine that did not start.
+fn render(report: &Report, rows: impl Iterator<Item = Row>) -> Result<Vec<u8>> {
     // Quoted, a name stays in one cell even where a spreadsheet splits at semicolons.
     let mut writer = csv::WriterBuilder::new()
         .quote_style(csv::QuoteStyle::NonNumeric)
         .from_writer(Vec::new());
-    for (index, engine) in report.engines.iter().enumerate() {
-        let (header, row): (Vec<_>, Vec<_>) = columns(report, engine).into_iter().unzip();
-        if index == 0 {
-            writer.write_record(header)?;
+    let mut header = Vec::new();
+    for row in rows {
+        let (titles, cells): (Vec<_>, Vec<_>) = row.into_iter().unzip();
+        if header.is_empty() {
+            writer.write_record(&titles)?;
+            header = titles;
         }
-        writer.write_record(row)?;
+        writer.write_record(cells)?;
+    }
+    for engine in &report.not_started {
+        writer.write_record(header.iter().map(|title| match title.as_str() {
+            "rank" => (report.engines.len() + 1).to_string(),
+            "name" => as_text(&engine.name),
+            "games" => "0".into(),
+            "verdict" | "adjusted_verdict" | "end" => "not_started".into(),
+            "cause" => as_text(engine.failure.as_deref().unwrap_or_default()),
+            _ => String::new(),
+        }))?;
     }
     Ok(writer.into_inner()?)
 }
 
-fn columns(report: &Report, engine: &Figures) -> Vec<(String, String)> {
-    let comparison = engine.comparison;
-    let verdict = match comparison.map(|comparison| comparison.verdict) {
+fn engine_row(report: &Report, engine: &Figures) -> Row {
+    let mut row = vec![
+        ("rank".into(), engine.rank.to_string()),
+        ("name".into(), as_text(&engine.name)),
+        ("games".into(), report.seeds.to_string()),
+        ("forfeits".into(), engine.forfeits().to_string()),
+        ("overruns".into(), engine.time.overruns.to_string()),
+        ("verdict".into(), verdict(engine.raw.comparison)),
+    ];
+    let gains = |prefix: &str, means: &Means| {
+        let gain = estimate(&format!("{prefix}gain"), means.comparison.map(|c| c.gain));
+        gain.into_iter().chain(estimate(
+            &format!("{prefix}gain_percent"),
+            means.comparison.and_then(|c| c.gain_percent),
+        ))
+    };
+    let rates = |prefix: &str, means: &Means| {
+        Row::from_iter(
+            means
+                .rates
+                .iter()
+                .flat_map(|(tile, &rate)| estimate(&format!("{prefix}rate_{tile}"), Some(rate))),
+        )
+    };
+    row.extend(estimate("mean", Some(engine.raw.mean)));
+    row.extend(estimate("median", Some(engine.median)));
+    row.extend(gains("", &engine.raw));
+    let times = ["mean_ms", "median_ms", "p99_ms", "worst_ms", "cpu_ms"].map(String::from);
+    row.extend(times.into_iter().zip(engine.time.columns().map(number)));
+    row.extend(rates("", &engine.raw));
+
+    row.push((
+        "adjusted_verdict".into(),
+        verdict(engine.adjusted.comparison),
+    ));
+    row.extend(estimate("adjusted_mean", Some(engine.adjusted.mean)));
+    row.extend(gains("adjusted_", &engine.adjusted));
+    row.extend(rates("adjusted_", &engine.adjusted));
+    let slides = engine.slides.as_ref().map(|slides| slides.figures);
+    row.extend(estimate("lapse", slides.map(|slides| slides.lapse)));
+    row.extend(estimate(
+        "risk_per_1000",
+        slides.map(|slides| slides.risk_per_1000),
+    ));
+    row.extend(estimate(
+        "best_share",
+        slides.map(|slides| slides.best_share),
+    ));
+    row.extend(estimate(
+        "blunder_rate",
+        slides.map(|slides| slides.blunder_rate),
+    ));
+    let cause = engine
+        .entrant
+        .games
+        .values()
+        .find_map(|game| game.cause.as_deref());
+    row.push(("cause".into(), as_text(cause.unwrap_or_default())));
+    row
+}
+
+fn verdict(comparison: Option<Comparison>) -> String {
+    match comparison.map(|comparison| comparison.verdict) {
         None => "baseline",
         Some(Standing::Better) => "better",
         Some(Standing::Worse) => "worse",
         Some(Standing::Undecided) => "undecided",
-    };
-    let mut columns = vec![
-        ("rank".into(), engine.rank.to_string()),
-        ("name".into(), as_text(&printable(&engine.name))),
-        ("games".into(), report.seeds.to_string()),
-        ("forfeits".into(), engine.forfeits().to_string()),
-        ("overruns".into(), engine.time.overruns.to_string()),
-        ("verdict".into(), verdict.into()),
-    ];
-    columns.extend(estimate("mean", Some(engine.mean)));
-    columns.extend(estimate("median", Some(engine.median)));
-    columns.extend(estimate("gain", comparison.map(|c| c.gain)));
-    columns.extend(estimate(
-        "gain_percent",
-        comparison.and_then(|c| c.gain_percent),
-    ));
-    let times = ["mean_ms", "median_ms", "p99_ms", "worst_ms", "cpu_ms"].map(String::from);
-    columns.extend(times.into_iter().zip(engine.time.columns().map(number)));
-    for (tile, &rate) in &engine.rates {
-        columns.extend(estimate(&format!("rate_{tile}"), Some(rate)));
     }
-    columns
+    .into()
 }
 
 fn estimate(name: &str, estimate: Option<Estimate>) -> [(String, String); 3] {
@@ -73,12 +172,13 @@ fn number(value: Option<f64>) -> String {
     })
 }
 
-/// Puts an apostrophe before what a spreadsheet would run as a formula.
-fn as_text(name: &str) -> String {
-    let first = name.trim_start().chars().next();
+/// A user's text on one line, with an apostrophe before what a spreadsheet would run as a formula.
+fn as_text(text: &str) -> String {
+    let text = printable(text);
+    let first = text.trim_start().chars().next();
     if first.is_some_and(|first| "=+-@＝＋－＠".contains(first)) {
-        format!("'{name}")
+        format!("'{text}")
     } else {
-        name.into()
+        text
     }
 }

@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 
 use super::{
     Report,
-    figures::Figures,
+    figures::{Figures, sorted},
     page::{self, Playback},
     tables,
 };
@@ -14,12 +14,13 @@ use crate::record::GameRecord;
 /// A curve needs no more steps than a plot has pixels.
 const MOST_STEPS: usize = 500;
 
-pub fn render(report: &Report) -> Result<String> {
+pub fn render(report: &Report, title: &str) -> Result<String> {
     let engines: Vec<Value> = report.engines.iter().map(engine).collect::<Result<_>>()?;
     let mut tables = tables::all(report);
     let warnings = report.warnings.iter().map(|text| format!("Note: {text}."));
     tables[0].notes.extend(warnings);
-    let data = json!({ "tables": tables, "engines": engines });
+    let (ranking, details) = tables.split_at(tables::ranking(report).len());
+    let data = json!({ "title": title, "ranking": ranking, "details": details, "conditions": tables::conditions(report), "engines": engines });
     Ok(page::render(
         "Tilefish report",
         include_str!("report.js"),
@@ -28,12 +29,13 @@ pub fn render(report: &Report) -> Result<String> {
 }
 
 fn engine(engine: &Figures) -> Result<Value> {
+    let games = || engine.entrant.games.values();
     Ok(json!({
         "name": engine.name,
-        "scores": quantiles(&engine.scores),
-        "tile_sums": quantiles(&engine.tile_sums),
-        "best": game(&engine.best)?,
-        "worst": game(&engine.worst)?,
+        "scores": quantiles(&sorted(games().map(|game| game.outcome.score as f64).collect())),
+        "tile_sums": quantiles(&sorted(games().map(|game| game.tile_sum.into()).collect())),
+        "best": game(&engine.entrant.best)?,
+        "worst": game(&engine.entrant.worst)?,
     }))
 }
 

@@ -2,7 +2,10 @@
 
 use serde::Serialize;
 
-use crate::game::{Board, Direction, Placement};
+use crate::{
+    game::{Board, Direction, Placement},
+    record::Ending,
+};
 
 /// The turns that could be read. Where a log has a gap, one stretch ends and the next starts.
 #[derive(Default)]
@@ -45,6 +48,9 @@ pub struct Origin {
     pub engine: String,
     pub seed: u64,
     pub score: u64,
+    pub end: Ending,
+    /// Why it was forfeited.
+    pub cause: Option<String>,
     /// How many of the file's games it was chosen from.
     #[serde(skip)]
     pub among: usize,
@@ -59,6 +65,10 @@ impl PlayedGame {
 }
 
 impl Stretch {
+    pub fn moves(&self) -> impl Iterator<Item = (Direction, Option<Placement>)> {
+        self.turns.iter().map(|turn| (turn.slide, turn.placement))
+    }
+
     pub fn new(start: Board) -> Self {
         Self {
             start,

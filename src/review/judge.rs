@@ -2,10 +2,14 @@
 
 use anyhow::{Context, Result};
 
-use super::game::{PlayedGame, Turn};
+use super::{
+    game::{PlayedGame, Turn},
+    profile::Findings,
+};
 use crate::{
     engine::Engine,
-    game::{Direction, Move},
+    game::{Board, Direction, Move},
+    judge::Look,
     protocol::Limits,
 };
 
@@ -17,6 +21,8 @@ const SUSPECTS: usize = 50;
 const RISE_TURNS: usize = 3;
 /// The last turns of a lost game are searched deeply whatever the quick look says.
 const LAST_TURNS: usize = 10;
+/// For each mistake that is to be saved.
+const CONFIRMING_NODES: u64 = 20_000;
 /// A slide that adds less risk than this is no mistake.
 pub const LEAST_MISTAKE: f64 = 0.001;
 /// A game can be saved while its best slide has less risk than this.
@@ -48,6 +54,8 @@ impl Judgement {
 /// A game with its mistakes. A turn is known by its index among the judgements.
 pub struct Review {
     pub game: PlayedGame,
+    /// On all the games that this one was chosen from.
+    pub profile: Option<Findings>,
     pub(super) judgements: Vec<Judgement>,
     /// The worst first.
     pub(super) mistakes: Vec<usize>,
@@ -118,6 +126,7 @@ impl Review {
         mistakes.truncate(top);
         Ok(Self {
             game,
+            profile: None,
             judgements,
             mistakes,
             lost,
@@ -150,31 +159,47 @@ fn before_sharpest_rises(judgements: &[Judgement]) -> impl Iterator<Item = usize
     rises.into_iter().take(SUSPECTS).map(|(index, _)| index)
 }
 
-fn judge(engine: &mut Engine, turn: Turn, limits: &Limits) -> Result<Judgement> {
-    let analysis = engine.search(turn.board, limits);
-    let risk = |slide: Direction| {
-        let line = analysis
-            .lines()
-            .iter()
-            .find(|line| line.first_move == Move::Slide(slide));
-        line.and_then(|line| line.risk).context(
+/// A live board with each slide's risk by a search, and the best as the one played. The engine needs `MultiPV` 4.
+pub fn searched_look(engine: &mut Engine, board: Board, limits: &Limits) -> Result<Look> {
+    let mut look = Look {
+        board,
+        slide: Direction::Up,
+        risks: [1.0; 4],
+        after: board,
+        luck: 0.0,
+    };
+    for line in engine.search(board, limits).lines().iter().rev() {
+        let risk = line.risk.context(
             "a review measures the risk of losing, which only the default evaluator gives; leave \
              out --set Evaluator",
-        )
-    };
-    let played_risk = risk(turn.slide)?;
-    // The slide played wins a tie.
-    let (mut best, mut best_risk) = (turn.slide, played_risk);
-    if let Some(Move::Slide(slide)) = analysis.best_move()
-        && risk(slide)? < played_risk
-    {
-        (best, best_risk) = (slide, risk(slide)?);
+        )?;
+        if let Move::Slide(slide) = line.first_move {
+            look.risks[slide as usize] = (risk as f32).min(1.0 - f32::EPSILON);
+            look = look.with_slide(slide);
+        }
     }
+    Ok(look)
+}
+
+/// Those of the judge's `mistakes` that a short search agrees with, as the search sees them.
+pub fn confirmed_mistakes(engine: &mut Engine, mistakes: &[Look]) -> Result<Vec<Look>> {
+    let limits = Limits::nodes(CONFIRMING_NODES);
+    let searched = mistakes
+        .iter()
+        .map(|look| Ok(searched_look(engine, look.board, &limits)?.with_slide(look.slide)));
+    let mut searched = searched.collect::<Result<Vec<_>>>()?;
+    searched.retain(|look| look.added_risk() >= LEAST_MISTAKE);
+    Ok(searched)
+}
+
+fn judge(engine: &mut Engine, turn: Turn, limits: &Limits) -> Result<Judgement> {
+    let look = searched_look(engine, turn.board, limits)?.with_slide(turn.slide);
+    let risk = |slide: Direction| f64::from(look.risks[slide as usize]);
     Ok(Judgement {
         turn,
-        best,
-        best_risk,
-        played_risk,
+        best: look.best(),
+        best_risk: risk(look.best()),
+        played_risk: risk(turn.slide),
         is_deep: false,
     })
 }

@@ -3,10 +3,14 @@
 mod columns;
 mod connect;
 mod game;
+mod habits;
 mod judge;
 mod log_line;
+mod profile;
 mod show;
+mod show_profile;
 mod source;
 
-pub use judge::Review;
+pub use judge::{Review, confirmed_mistakes, searched_look};
+pub use profile::Profile;
 pub use source::{Choice, read};

@@ -5,6 +5,8 @@ const turns = data.turns.map(([best, bestRisk, playedRisk, deep, certain]) =>
   ({ best: SLIDES[best], bestRisk, playedRisk, deep, certain }));
 const percent = (risk) => `${(100 * risk).toFixed(1)}%`;
 
+const cause = (text) => html("p", { class: "cause" }, text);
+
 function remarkOn(frame) {
   if (!frame.slide) return frame.move < moves ? "The log has a gap here." : "";
   const { best, bestRisk, playedRisk, deep, certain } = turns[frame.move - 1];
@@ -55,8 +57,14 @@ if (data.ending) {
   findings.append(html("p", { class: "ending" }, data.ending, " ", lastChance ? link("Show", lastChance.move) : ""));
 }
 
-main.append(html("p", {}, data.summary));
-section("Worst mistakes", html("div", { class: "columns" }, viewer.node, findings), axes.node,
+if (data.profile) {
+  data.profile.tables.forEach(addTable);
+  const habits = data.profile.habits.map(({ title, sentences, cells }) =>
+    html("div", { class: "habit" }, html("h3", {}, title), ...sentences.map((text) => html("p", {}, text)), stillBoard(cells)));
+  if (habits.length > 0) section("Habits, the dearest first", html("div", { class: "columns" }, ...habits));
+  if (data.profile.forfeits.length > 0) section("Forfeits", ...data.profile.forfeits.map(cause));
+}
+section("Worst mistakes", html("p", {}, data.summary), data.forfeit ? cause(data.forfeit) : "", html("div", { class: "columns" }, viewer.node, findings), axes.node,
   note("The line is the risk with the best slide, and a dot is the risk after a mistake. Click to go there; the arrow keys step."));
 if (problems.length > 0) {
   section("What could not be followed", table({

@@ -8,6 +8,7 @@ use super::{
 };
 use crate::{
     game::Board,
+    record::Ending,
     report::{
         page::{self, Playback},
         text::{counted, grouped, printable},
@@ -19,7 +20,18 @@ const VERSION: u32 = 1;
 
 impl Review {
     pub fn text(&self) -> String {
-        let mut text = printable(&self.summary()) + "\n";
+        let mut text = self
+            .profile
+            .as_ref()
+            .map_or(String::new(), |profile| profile.text(self.player()) + "\n");
+        text += &(printable(&self.summary()) + "\n");
+        if let Some(forfeit) = self.forfeit() {
+            text += &format!(
+                "{}\n{}",
+                Vec::from_iter(forfeit.lines().map(printable)).join("\n    "),
+                grid(self.last_board())
+            );
+        }
         for (rank, &index) in (1..).zip(&self.mistakes) {
             let (place, judgement) = (self.place(index), &self.judgements[index]);
             text += &format!("\n{rank}. Move {place}: {}\n", mistake(judgement));
@@ -61,17 +73,16 @@ impl Review {
             "mistakes": self.mistakes.iter().map(turn).collect::<Value>(),
             "last_chance": self.last_chance.as_ref().map(turn),
             "problems": self.game.problems,
+            "profile": self.profile,
         })
     }
 
     pub fn html(&self) -> String {
-        let playbacks = self.game.stretches.iter().map(|stretch| {
-            let turns = stretch
-                .turns
-                .iter()
-                .map(|turn| (turn.slide, turn.placement));
-            Playback::new(stretch.start, turns)
-        });
+        let playbacks = self
+            .game
+            .stretches
+            .iter()
+            .map(|stretch| Playback::new(stretch.start, stretch.moves()));
         let turns = self.judgements.iter().map(|judgement| {
             let risks = [judgement.best_risk, judgement.played_risk];
             let [best, played] = risks.map(|risk| (risk * 1e4).round() / 1e4);
@@ -82,6 +93,8 @@ impl Review {
             "review": self.json(),
             "summary": self.summary(),
             "ending": self.ending(),
+            "forfeit": self.forfeit(),
+            "profile": self.profile.as_ref().map(|profile| profile.page_data(self.player())),
             "no_mistakes": no_mistakes(),
             "playbacks": playbacks.collect::<Vec<_>>(),
             "turns": turns.collect::<Value>(),
@@ -96,9 +109,34 @@ impl Review {
             .map_or(Board::EMPTY, |stretch| stretch.last)
     }
 
+    fn player(&self) -> &str {
+        self.game
+            .origin
+            .as_ref()
+            .map_or("The log", |origin| &origin.engine)
+    }
+
+    fn forfeit(&self) -> Option<String> {
+        let origin = self
+            .game
+            .origin
+            .as_ref()
+            .filter(|origin| origin.end.is_forfeit())?;
+        Some(format!(
+            "It was forfeited on its last board, by {}: {}",
+            origin.end,
+            origin.cause.as_deref().unwrap_or("no cause was recorded")
+        ))
+    }
+
     fn summary(&self) -> String {
         let moves = counted(self.judgements.len(), "move");
-        let state = if self.lost { "lost" } else { "not finished" };
+        let state = match self.game.origin.as_ref().map(|origin| origin.end) {
+            Some(end) if end.is_forfeit() => "forfeited",
+            Some(Ending::Target) => "target reached",
+            _ if self.lost => "lost",
+            _ => "not finished",
+        };
         let tile = self.last_board().largest_tile();
         let summary = format!("{moves}, largest tile {tile}, {state}.");
         let Some(origin) = &self.game.origin else {
@@ -157,12 +195,12 @@ fn no_mistakes() -> String {
     )
 }
 
-fn percent(risk: f64) -> String {
+pub(super) fn percent(risk: f64) -> String {
     format!("{:.1}%", 100.0 * risk)
 }
 
 /// Four lines that the board reader takes back.
-fn grid(board: Board) -> String {
+pub(super) fn grid(board: Board) -> String {
     let cell = |&tile: &u32| match tile {
         0 => format!("{:>7}", "."),
         _ => format!("{tile:>7}"),

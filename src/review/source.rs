@@ -24,11 +24,13 @@ pub struct Choice {
 }
 
 /// Reads a game with at least one turn from `source`, which errors call `name`.
+/// From a results file, `each` is shown all the games that match the choice.
 pub fn read(
     mut source: impl Read,
     name: &str,
     notation: Notation,
     choice: &Choice,
+    each: &mut dyn FnMut(&GameRecord) -> Result<()>,
 ) -> Result<PlayedGame> {
     let cannot_read = || format!("cannot read {name}");
     let mut head = Vec::new();
@@ -38,7 +40,7 @@ pub fn read(
         .with_context(cannot_read)?;
     let source = head.as_slice().chain(source);
     let game = if is_results(&head) {
-        from_results(Reader::new(source, name), name, choice)?
+        from_results(Reader::new(source, name), name, choice, each)?
     } else {
         ensure!(
             choice.engine.is_none() && choice.seed.is_none(),
@@ -46,7 +48,11 @@ pub fn read(
         );
         from_text(source, notation).with_context(cannot_read)?
     };
-    if game.turns().next().is_none() {
+    let is_forfeit = game
+        .origin
+        .as_ref()
+        .is_some_and(|origin| origin.end.is_forfeit());
+    if game.turns().next().is_none() && !is_forfeit {
         match game.problems.first() {
             Some(Problem { line, cause }) => {
                 bail!("no move to review in {name}; line {line}: {cause}")
@@ -70,7 +76,12 @@ fn is_results(head: &[u8]) -> bool {
     text.contains("\"tilefish-results\"")
 }
 
-fn from_results(reader: Reader, name: &str, choice: &Choice) -> Result<PlayedGame> {
+fn from_results(
+    reader: Reader,
+    name: &str,
+    choice: &Choice,
+    each: &mut dyn FnMut(&GameRecord) -> Result<()>,
+) -> Result<PlayedGame> {
     let mut worst: Option<(Box<GameRecord>, f64)> = None;
     let (mut four_chance, mut engines, mut among) = (Game::FOUR_CHANCE, Vec::new(), 0);
     for entry in reader {
@@ -86,7 +97,13 @@ fn from_results(reader: Reader, name: &str, choice: &Choice) -> Result<PlayedGam
                     && choice.seed.is_none_or(|seed| seed == game.seed) =>
             {
                 among += 1;
-                // A game forfeited at once has nothing to review.
+                each(&game).with_context(|| {
+                    format!(
+                        "the game of {:?} on seed {} in {name} is damaged",
+                        game.engine, game.seed
+                    )
+                })?;
+                // A game forfeited at once has no move to review.
                 let order =
                     |game: &GameRecord| (game.moves.turns().len() == 0, game.score, game.seed);
                 if worst
@@ -110,6 +127,8 @@ fn from_results(reader: Reader, name: &str, choice: &Choice) -> Result<PlayedGam
         engine,
         seed,
         score,
+        end,
+        cause,
         ..
     } = *record.clone();
     let boards = record
@@ -136,6 +155,8 @@ fn from_results(reader: Reader, name: &str, choice: &Choice) -> Result<PlayedGam
             engine,
             seed,
             score,
+            end,
+            cause,
             among,
             four_chance,
         }),

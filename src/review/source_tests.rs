@@ -34,7 +34,13 @@ fn sample(seed: u64) -> (Vec<Step>, Board) {
 }
 
 fn parse(text: &str) -> Result<PlayedGame> {
-    read(text.as_bytes(), "log", Notation::Tiles, &Choice::default())
+    read(
+        text.as_bytes(),
+        "log",
+        Notation::Tiles,
+        &Choice::default(),
+        &mut |_| Ok(()),
+    )
 }
 
 /// A board on four lines, each made by `line` from its cells.

@@ -2,7 +2,10 @@
 
 use arrayvec::ArrayVec;
 
-use super::node::{Reach, Searcher, Window, keep_legal, larger, log_units};
+use super::{
+    node::{Reach, Searcher, Window, keep_legal, larger, log_units},
+    table::Bound,
+};
 use crate::{
     eval::{Evaluator, network::Infer},
     game::Board,
@@ -39,7 +42,7 @@ pub struct Stack(Vec<Box<Replies>>);
 
 impl<K: Infer, E: Evaluator> Searcher<'_, K, E> {
     #[inline(always)]
-    pub(super) fn mean(&mut self, board: Board, reach: Reach, alpha: f64) -> f64 {
+    pub(super) fn mean(&mut self, board: Board, reach: Reach, alpha: f64) -> (f64, Bound) {
         let mut replies = self.stack.0.pop().unwrap_or_else(|| {
             Box::new(Replies {
                 placed: [Board::EMPTY; 30],
@@ -50,7 +53,7 @@ impl<K: Infer, E: Evaluator> Searcher<'_, K, E> {
         let mut branches = ArrayVec::new();
         let settled = self.expand(board, reach, &mut replies, &mut branches);
         let mean = if branches.is_empty() {
-            settled
+            (settled, Bound::Exact)
         } else {
             self.deepen(settled, reach, alpha, &replies, &mut branches)
         };
@@ -140,7 +143,7 @@ impl<K: Infer, E: Evaluator> Searcher<'_, K, E> {
         alpha: f64,
         replies: &Replies,
         branches: &mut ArrayVec<Branch, 64>,
-    ) -> f64 {
+    ) -> (f64, Bound) {
         // Risks are bounded, so a branch can add at most zero; a selective search expects it to
         // keep some of its static risk. Dangerous placements go first, to reach a cut soonest.
         let bounded = E::IS_RISK && alpha > f64::NEG_INFINITY;
@@ -161,7 +164,7 @@ impl<K: Infer, E: Evaluator> Searcher<'_, K, E> {
         while let Some(&branch) = branches.get(next) {
             next += 1;
             if bounded && mean + trust * rest <= alpha {
-                return mean + trust * rest;
+                return (mean + trust * rest, Bound::Upper);
             }
             let slides = usize::from(branch.start)..usize::from(branch.end);
             let reach = Reach {
@@ -201,9 +204,9 @@ impl<K: Infer, E: Evaluator> Searcher<'_, K, E> {
             drop(claim);
             mean += branch.chance * value;
             if self.stopped || value <= needed {
-                return alpha.min(mean + trust * rest);
+                return (alpha.min(mean + trust * rest), Bound::Upper);
             }
         }
-        mean
+        (mean, Bound::Exact)
     }
 }

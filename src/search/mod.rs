@@ -4,6 +4,7 @@ mod clock;
 mod mean;
 mod node;
 mod proof;
+mod ranking;
 mod root;
 mod settings;
 mod table;
@@ -18,6 +19,7 @@ use arrayvec::ArrayVec;
 
 pub use clock::Timer;
 use node::Searcher;
+#[cfg(test)]
 pub use proof::slides_left;
 pub use root::Progress;
 pub use settings::{Pruning, Settings, Spawner};
@@ -35,7 +37,7 @@ use crate::{
 
 /// The evaluator of one search.
 #[derive(Clone)]
-pub enum Judge {
+pub enum AnyEvaluator {
     Network(Arc<Network>),
     Snake(Arc<Snake>),
     Blend(Blend),
@@ -73,7 +75,7 @@ pub struct Job {
     /// Whether a game clock limits the search.
     pub on_clock: bool,
     pub settings: Settings,
-    pub judge: Judge,
+    pub evaluator: AnyEvaluator,
     pub path: Path,
     pub table: Arc<Table>,
     pub age: Age,
@@ -108,8 +110,8 @@ impl Job {
             should_stop,
             go_on,
         };
-        with_kernel!(self.path, |kernel| match &self.judge {
-            Judge::Network(network) => {
+        with_kernel!(self.path, |kernel| match &self.evaluator {
+            AnyEvaluator::Network(network) => {
                 if !cached
                     .as_ref()
                     .is_some_and(|cached| Arc::ptr_eq(cached, network))
@@ -124,8 +126,8 @@ impl Job {
                     hooks,
                 )
             }
-            Judge::Snake(snake) => self.run_with(kernel, &**snake, stack, hooks),
-            Judge::Blend(blend) => self.run_with(kernel, blend, stack, hooks),
+            AnyEvaluator::Snake(snake) => self.run_with(kernel, &**snake, stack, hooks),
+            AnyEvaluator::Blend(blend) => self.run_with(kernel, blend, stack, hooks),
         })
     }
 
@@ -147,8 +149,8 @@ impl Job {
         hooks: Hooks,
     ) -> Progress {
         static CLASSIC_SNAKE: Snake = Snake::new(&Snake::CLASSIC, false);
-        let snake = match &self.judge {
-            Judge::Snake(snake) => snake,
+        let snake = match &self.evaluator {
+            AnyEvaluator::Snake(snake) => snake,
             _ => &CLASSIC_SNAKE,
         };
         let mut searcher = Searcher::new(

@@ -82,6 +82,8 @@ pub struct Searcher<'a, K, E> {
     /// Whether lines are cut short on a guess. Only risks can be compared across depths.
     pub selective: bool,
     pub cuts: bool,
+    /// Whether a `depth` limit ends lines, whatever their budget.
+    pub depth_limited: bool,
     /// Static values asked for.
     pub nodes: u64,
     next_poll: u64,
@@ -119,6 +121,7 @@ impl<'a, K: Infer, E: Evaluator> Searcher<'a, K, E> {
                 && settings.pruning == Pruning::Full
                 && settings.spawner == Spawner::Random,
             cuts: pruning && settings.cuts,
+            depth_limited: false,
             nodes: 0,
             next_poll: 0,
             stopped: false,
@@ -284,7 +287,13 @@ impl<'a, K: Infer, E: Evaluator> Searcher<'a, K, E> {
                 } else {
                     reach.slides as i32
                 };
-                if let Some(found) = self.table.and_then(|table| table.probe(board))
+                // A budget alone does not say how long the lines below were allowed to grow.
+                let most_slides = if self.selective && self.depth_limited {
+                    reach.slides
+                } else {
+                    0
+                };
+                if let Some(found) = self.table.and_then(|table| table.probe(board, most_slides))
                     && (found.budget == budget || self.selective && found.budget > budget)
                     && match found.bound {
                         Bound::Exact => true,
@@ -298,26 +307,16 @@ impl<'a, K: Infer, E: Evaluator> Searcher<'a, K, E> {
                 }
                 let most = if self.selective { PLY } else { 0 };
                 let slack_above = std::mem::replace(&mut self.slack, most);
-                let (value, window) = match self.settings.spawner {
-                    Spawner::Random => (
-                        self.mean(board, reach, window.alpha),
-                        Window {
-                            beta: f64::INFINITY,
-                            ..window
-                        },
-                    ),
-                    _ => (self.worst(board, reach, window), window),
+                let (value, bound) = match self.settings.spawner {
+                    Spawner::Random => self.mean(board, reach, window.alpha),
+                    _ => self.worst(board, reach, window),
                 };
                 if let Some(table) = self.table
                     && !self.stopped
                 {
-                    let bound = match value {
-                        value if value <= window.alpha => Bound::Upper,
-                        value if value >= window.beta => Bound::Lower,
-                        _ => Bound::Exact,
-                    };
                     table.store(
                         board,
+                        most_slides,
                         Finding {
                             value,
                             bound,

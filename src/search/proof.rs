@@ -23,6 +23,25 @@ pub fn slides_left(played: Move, board: Board, depth: u32, settings: &Settings) 
     })
 }
 
+/// Whether every placement that can come ends the game, whatever the search expects of the placer.
+pub fn is_dead_end(board: Board, settings: &Settings) -> bool {
+    let four_chance = if settings.spawner == Spawner::Random {
+        settings.four_chance
+    } else {
+        0.5
+    };
+    let settings = Settings {
+        spawner: Spawner::Random,
+        four_chance,
+        ..*settings
+    };
+    Prover {
+        settings: &settings,
+        effort: EFFORT,
+    }
+    .placer_wins(board, 0)
+}
+
 impl Prover<'_> {
     fn slider_loses(&mut self, board: Board, left: u32) -> bool {
         if self.effort == 0 {

@@ -5,6 +5,8 @@ use arrayvec::ArrayVec;
 use super::{
     Job,
     node::{PLY, Reach, Searcher, Window},
+    proof::is_dead_end,
+    ranking::{RootMove, insert_last},
 };
 use crate::{
     eval::{Evaluator, network::Infer},
@@ -13,16 +15,6 @@ use crate::{
 
 /// The deepest search, in the slider's moves.
 pub const MAX_DEPTH: u32 = 48;
-
-#[derive(Clone, Copy, Debug)]
-pub struct RootMove {
-    pub played: Move,
-    /// The board after the move.
-    pub board: Board,
-    /// Exact for the first `MultiPV` moves, and a bound for the rest.
-    pub value: f64,
-    pub static_value: f64,
-}
 
 /// What is known after an iteration.
 #[derive(Clone, Debug, Default)]
@@ -47,7 +39,9 @@ impl<K: Infer, E: Evaluator> Searcher<'_, K, E> {
             depth: 1,
             ..Progress::default()
         };
+        self.depth_limited = job.depth.is_some();
         self.first_iteration(job, &mut progress.moves);
+        self.prove_losses(side, &mut progress.moves, 1);
         let Some(best) = progress.moves.first() else {
             return Progress::default();
         };
@@ -80,17 +74,17 @@ impl<K: Infer, E: Evaluator> Searcher<'_, K, E> {
             let depth = 1 + (budget as u32).div_ceil(PLY as u32);
             let slides = if self.selective { depth_limit } else { depth };
             let favourite = progress.moves[0].played;
-            let finished = self.iterate(
-                side,
-                &mut progress.moves,
-                Reach {
-                    slides,
-                    budget: budget + offset,
-                },
-            );
-            if finished {
+            let reach = Reach {
+                slides,
+                budget: budget + offset,
+            };
+            // A proof puts other moves first, of whose values only a bound is known.
+            while self.iterate(side, &mut progress.moves, reach) {
                 progress.depth = depth;
                 progress.wavered |= progress.moves[0].played != favourite;
+                if !self.prove_losses(side, &mut progress.moves, depth) || self.stopped {
+                    break;
+                }
             }
             if self.stopped {
                 progress.nodes = self.nodes;
@@ -126,14 +120,7 @@ impl<K: Infer, E: Evaluator> Searcher<'_, K, E> {
     #[inline(always)]
     fn first_iteration(&mut self, job: &Job, moves: &mut ArrayVec<RootMove, 32>) {
         let root = job.position.board;
-        let mut add = |played, board| {
-            moves.push(RootMove {
-                played,
-                board,
-                value: 0.0,
-                static_value: 0.0,
-            })
-        };
+        let mut add = |played, board| moves.push(RootMove::new(played, board));
         match job.position.side {
             Side::Slider => {
                 for (direction, board) in Direction::ALL.into_iter().zip(self.kernel.slides(root)) {
@@ -164,6 +151,8 @@ impl<K: Infer, E: Evaluator> Searcher<'_, K, E> {
             self.open_ended = true;
             for (root, value) in moves.iter_mut().zip(values) {
                 (root.value, root.static_value) = (value, value);
+                root.is_dead_end = self.kernel.empty_mask(root.board).count_ones() == 1
+                    && is_dead_end(root.board, self.settings);
             }
         } else {
             for root in &mut *moves {
@@ -216,7 +205,7 @@ impl<K: Infer, E: Evaluator> Searcher<'_, K, E> {
             if self.stopped {
                 break;
             }
-            searched.push(RootMove { value, ..*root });
+            searched.push(self.with_value(*root, value));
             insert_last(side, &mut searched);
         }
         let kept =
@@ -228,22 +217,5 @@ impl<K: Infer, E: Evaluator> Searcher<'_, K, E> {
         self.nodes += 1;
         self.poll();
         kept
-    }
-}
-
-/// Moves the last of `moves` ahead of those that it beats.
-fn insert_last(side: Side, moves: &mut [RootMove]) {
-    let Some(last) = moves.last().map(|root| root.value) else {
-        return;
-    };
-    let beaten = |root: &RootMove| {
-        if side == Side::Slider {
-            last > root.value
-        } else {
-            last < root.value
-        }
-    };
-    if let Some(place) = moves.iter().position(beaten) {
-        moves[place..].rotate_right(1);
     }
 }

@@ -109,6 +109,13 @@ pub struct Part<'a> {
     age: u32,
 }
 
+/// A board and the limit on the length of its lines, below 64, in bits that a packed board leaves free.
+#[inline(always)]
+fn key(board: Board, most_slides: u32) -> (u64, u32) {
+    let (most, rest) = board.packed();
+    (most, rest | most_slides & 7 | most_slides >> 3 << 8)
+}
+
 impl Part<'_> {
     #[inline(always)]
     fn entry(&self, board: Board) -> &Entry {
@@ -116,27 +123,26 @@ impl Part<'_> {
     }
 
     #[inline(always)]
-    pub fn probe(&self, board: Board) -> Option<Finding> {
+    pub fn probe(&self, board: Board, most_slides: u32) -> Option<Finding> {
         let [check, value, header] = self.entry(board).each_ref().map(|word| word.load(Relaxed));
         let same_epoch = header as u32 >> 18 == self.age >> 4;
-        (same_epoch && (check ^ value ^ header, (header >> 32) as u32) == board.packed()).then(
-            || Finding {
+        (same_epoch && (check ^ value ^ header, (header >> 32) as u32) == key(board, most_slides))
+            .then(|| Finding {
                 value: f64::from_bits(value),
                 bound: [Bound::Exact, Bound::Lower, Bound::Upper, Bound::Upper]
                     [header as usize >> 12 & 3],
                 budget: header as i32 & 0xfff,
-            },
-        )
+            })
     }
 
     #[inline(always)]
-    pub fn store(&self, board: Board, finding: Finding) {
+    pub fn store(&self, board: Board, most_slides: u32, finding: Finding) {
         let entry = self.entry(board);
         let held = entry[2].load(Relaxed);
         if held as u32 >> 14 == self.age && held as i32 & 0xfff > finding.budget {
             return;
         }
-        let (most, rest) = board.packed();
+        let (most, rest) = key(board, most_slides);
         let value = finding.value.to_bits();
         let header = u64::from(rest) << 32
             | u64::from(self.age << 14 | (finding.bound as u32) << 12 | finding.budget as u32);

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use super::{
     node::{PLY, Reach, Window},
-    root::RootMove,
+    ranking::RootMove,
     *,
 };
 use crate::{
@@ -50,10 +50,9 @@ fn slack_is_budget_that_leaves_the_tree_as_it_is() {
 /// The microseconds after which a game clock starts no iteration, given the two best risks.
 fn time_for(risks: [f64; 2], change: impl FnOnce(&mut Progress)) -> u64 {
     let moves = risks.map(|risk| RootMove {
-        played: Move::Slide(Direction::Left),
-        board: Board::EMPTY,
         value: -risk,
         static_value: -risk,
+        ..RootMove::new(Move::Slide(Direction::Left), Board::EMPTY)
     });
     let mut progress = Progress {
         moves: moves.into_iter().collect(),

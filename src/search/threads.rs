@@ -112,7 +112,8 @@ impl Helpers {
             threads: Vec::new(),
         };
         for _ in 0..count {
-            let (shared, workspace) = (Arc::clone(&helpers.shared), Workspace::new()?);
+            let (shared, mut workspace) = (Arc::clone(&helpers.shared), Workspace::new()?);
+            workspace.prepare();
             helpers.threads.push(
                 thread::Builder::new()
                     .stack_size(8 << 20)

@@ -5,6 +5,7 @@ use arrayvec::ArrayVec;
 use super::{
     Spawner,
     node::{Reach, Searcher, Window},
+    table::Bound,
 };
 use crate::{
     eval::{Evaluator, network::Infer},
@@ -14,7 +15,7 @@ use crate::{
 impl<K: Infer, E: Evaluator> Searcher<'_, K, E> {
     /// The least value over the placements that the spawner may choose from.
     #[inline(always)]
-    pub(super) fn worst(&mut self, board: Board, reach: Reach, window: Window) -> f64 {
+    pub(super) fn worst(&mut self, board: Board, reach: Reach, window: Window) -> (f64, Bound) {
         let mut empty = match self.settings.spawner {
             Spawner::Path => self
                 .snake
@@ -58,6 +59,10 @@ impl<K: Infer, E: Evaluator> Searcher<'_, K, E> {
                 break;
             }
         }
-        worst
+        match worst {
+            _ if worst <= window.alpha => (worst, Bound::Upper),
+            _ if worst >= window.beta => (worst, Bound::Lower),
+            _ => (worst, Bound::Exact),
+        }
     }
 }

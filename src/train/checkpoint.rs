@@ -1,20 +1,19 @@
 //! A training run on disk. `docs/training.md` gives the format.
 
-use std::{
-    fs::{self, File},
-    io::{self, Write},
-    path::Path,
-};
+use std::path::Path;
 
-use anyhow::{Context, bail, ensure};
+use anyhow::{Context, Result, ensure};
 use serde::{Deserialize, Serialize};
+use serde_json::Value;
 
-use super::{Plan, Trainer, trial::Trial};
+use super::{Plan, Trainer, learner::Learner, trial::Trial};
+use crate::{eval::network::Network, files};
 
 const FORMAT: &str = "tilefish-checkpoint";
-const VERSION: u64 = 1;
+const VERSION: u64 = 2;
+const WRONG_SIZE: &str = "its size does not fit its shape";
 
-/// The first line. The learner's floats follow it, and then a checksum of both.
+/// The first line. The network follows it, then the learner's floats, then a checksum of all.
 #[derive(Serialize, Deserialize)]
 struct Header {
     format: String,
@@ -22,82 +21,127 @@ struct Header {
     plan: Plan,
     moves: u64,
     curve: Vec<Trial>,
-}
-
-/// Replaces `path` in one step, so that a crash leaves the old file or the new, and never a part.
-pub fn write_whole(path: &Path, bytes: &[u8]) -> io::Result<()> {
-    let partial = path.with_added_extension("partial");
-    let written = File::create(&partial)
-        .and_then(|mut file| file.write_all(bytes).and_then(|()| file.sync_all()));
-    written
-        .and_then(|()| fs::rename(&partial, path))
-        .inspect_err(|_| drop(fs::remove_file(&partial)))
+    /// The bytes of the network. Version 1 has none.
+    #[serde(default)]
+    network: usize,
 }
 
 impl Trainer {
-    pub fn save(&mut self, path: &Path) -> anyhow::Result<()> {
+    pub fn save(&mut self, path: &Path) -> Result<()> {
+        let network = self.network().to_bytes();
         let header = Header {
             format: FORMAT.into(),
             version: VERSION,
             plan: self.plan.clone(),
             moves: self.moves,
             curve: self.curve.clone(),
+            network: network.len(),
         };
-        let mut bytes = serde_json::to_vec(&header)?;
-        bytes.push(b'\n');
-        for part in self.learner.state() {
-            bytes.extend(part.iter().flat_map(|number| number.to_le_bytes()));
-        }
-        bytes.extend(crc32fast::hash(&bytes).to_le_bytes());
-        Ok(write_whole(path, &bytes)?)
+        files::replace(path, |file| {
+            let mut checksum = crc32fast::Hasher::new();
+            let mut write = |bytes: &[u8]| {
+                checksum.update(bytes);
+                file.write_all(bytes)
+            };
+            write((serde_json::to_string(&header)? + "\n").as_bytes())?;
+            write(&network)?;
+            for floats in self.learner.state().flat_map(|part| part.chunks(1 << 14)) {
+                write(
+                    Vec::from_iter(floats.iter().map(|float| float.to_le_bytes())).as_flattened(),
+                )?;
+            }
+            Ok(file.write_all(&checksum.finalize().to_le_bytes())?)
+        })
     }
 
-    /// Takes up the run that `bytes` holds, if it has this trainer's plan.
-    pub fn resume(&mut self, bytes: &[u8]) -> anyhow::Result<()> {
+    /// Takes up the run that `bytes` holds.
+    pub fn resume(bytes: &[u8]) -> Result<Self> {
         let line = bytes
             .split(|&byte| byte == b'\n')
             .next()
             .unwrap_or_default();
-        let json: serde_json::Value = serde_json::from_slice(line).unwrap_or_default();
+        let json: Value = serde_json::from_slice(line).unwrap_or_default();
         ensure!(json["format"] == FORMAT, "it is not a Tilefish checkpoint");
         ensure!(
-            json["version"] == VERSION,
-            "its format version is {}, and this Tilefish reads version {VERSION}",
+            json["version"]
+                .as_u64()
+                .is_some_and(|version| (1..=VERSION).contains(&version)),
+            "its format version is {}, and this Tilefish reads versions 1 to {VERSION}",
             json["version"]
         );
         let whole = bytes
             .split_last_chunk()
             .filter(|&(body, &checksum)| crc32fast::hash(body).to_le_bytes() == checksum);
-        let floats = whole
+        let body = whole
             .and_then(|(body, _)| body.get(line.len() + 1..))
             .context("it is damaged or cut short: its checksum does not match")?;
-        let header: Header = serde_json::from_slice(line)?;
-        if let Some(difference) = difference(
-            "plan",
-            &serde_json::to_value(&header.plan)?,
-            &serde_json::to_value(&self.plan)?,
-        ) {
-            bail!("it belongs to another run: {difference}");
-        }
-        let state = self.learner.state();
-        ensure!(
-            floats.len() == state.iter().map(|part| size_of_val(*part)).sum::<usize>(),
-            "its size does not fit its shape"
-        );
-        for (number, &bytes) in state.into_iter().flatten().zip(floats.as_chunks().0) {
-            *number = f32::from_le_bytes(bytes);
-        }
-        (self.moves, self.curve) = (header.moves, header.curve);
-        Ok(())
+        let Header {
+            version,
+            plan,
+            moves,
+            curve,
+            network,
+            ..
+        } = serde_json::from_slice(line)?;
+        plan.recipe.check().map_err(anyhow::Error::msg)?;
+        let (network, floats) = body.split_at_checked(network).context(WRONG_SIZE)?;
+        let network = match version {
+            1 => Network::new(plan.shape.parse()?, plan.recipe.first_horizon)?,
+            _ => Network::from_bytes(network)?,
+        };
+        let mut trainer = Self::new(plan, network)?;
+        let mut floats = floats.as_chunks().0.iter().copied().map(f32::from_le_bytes);
+        let filled = match version {
+            1 => fill_version_1(&mut trainer.learner, &mut floats),
+            _ => fill(trainer.learner.state().flatten(), &mut floats),
+        };
+        ensure!(filled && floats.next().is_none(), WRONG_SIZE);
+        (trainer.moves, trainer.curve) = (moves, curve);
+        Ok(trainer)
     }
 }
 
-/// The first field in which two plans differ.
-fn difference(name: &str, stored: &serde_json::Value, asked: &serde_json::Value) -> Option<String> {
-    match stored.as_object() {
-        Some(fields) => fields
-            .iter()
-            .find_map(|(name, stored)| difference(name, stored, &asked[name])),
-        None => (stored != asked).then(|| format!("its {name} is {stored}, not {asked}")),
+/// Returns whether there were enough `floats`.
+fn fill<'a>(
+    mut places: impl Iterator<Item = &'a mut f32>,
+    floats: &mut impl Iterator<Item = f32>,
+) -> bool {
+    places.all(|place| floats.next().map(|float| *place = float).is_some())
+}
+
+/// Version 1 holds the rows, their visits, the head, and the two moments of each of its weights.
+fn fill_version_1(learner: &mut Learner, floats: &mut impl Iterator<Item = f32>) -> bool {
+    let Learner {
+        network,
+        rows,
+        adam,
+        ..
+    } = learner;
+    let moments = adam
+        .means
+        .weights_mut()
+        .zip(adam.squares.weights_mut())
+        .flat_map(|(mean, square)| [mean, square]);
+    let filled = fill(rows.weights.iter_mut().chain(&mut *rows.visits), floats)
+        && network.change_head(|head| fill(head.weights_mut(), floats))
+        && fill(moments, floats);
+    rows.export(network);
+    filled
+}
+
+impl Plan {
+    /// Names the first field in which this plan differs from the one `asked` for.
+    pub fn difference(&self, asked: &Self) -> Option<String> {
+        fn first(name: &str, stored: &Value, asked: &Value) -> Option<String> {
+            match stored.as_object() {
+                Some(fields) => fields
+                    .iter()
+                    .find_map(|(name, stored)| first(name, stored, &asked[name])),
+                None => (stored != asked).then(|| format!("its {name} is {stored}, not {asked}")),
+            }
+        }
+        let [stored, asked] =
+            [self, asked].map(|plan| serde_json::to_value(plan).expect("a plan is plain data"));
+        first("plan", &stored, &asked)
     }
 }

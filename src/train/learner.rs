@@ -1,121 +1,144 @@
-//! The network in floats, and the gradient steps that move it toward the targets of self-play.
+//! Moves a network toward the targets of self-play, a batch at a time, on all threads.
+//!
+//! The backward pass is shared out by samples and the steps by tables. Every sum is taken in a
+//! fixed order, so the result is the same on any number of threads.
 
 use std::io;
 
-use rand::Rng;
+use rand::{Rng, SeedableRng};
+use rand_xoshiro::Xoshiro256PlusPlus;
+use rayon::prelude::*;
 
-use super::Recipe;
+use super::{
+    Recipe,
+    adam::Adam,
+    census::Census,
+    gradient::{CHUNK, Gradient},
+    rows::{Chains, Rows},
+    selfplay::Sample,
+};
 use crate::{
-    eval::network::{Head, Indexer, Infer, Network, ROW_LIMIT, Selection, Shape, sigmoid},
-    game::Board,
+    eval::network::{Infer, Network, Shape},
     memory::Pages,
 };
 
-/// A board after a slide, and what its risk should be.
-#[derive(Clone, Copy)]
-pub struct Sample {
-    pub board: Board,
-    pub target: f32,
+pub struct Learner {
+    pub network: Network,
+    pub rows: Rows,
+    pub adam: Adam,
+    pub census: Census,
+    gradients: Vec<Gradient>,
+    /// For each sample of a batch, the gradient of its summed rows.
+    sums: Pages<f32>,
+    chains: Vec<Chains>,
+    cov: Vec<f32>,
+    white: Vec<f32>,
 }
 
-/// Samples for each step of the head.
-const BATCH: usize = 128;
-/// About how many of the latest samples a row's visits are counted over.
-const VISIT_WINDOW: f32 = 4e6;
-
-pub struct Learner {
-    shape: Shape,
-    indexer: Indexer,
-    pub rows: Pages<f32>,
-    /// How often each row was selected lately. Common rows take smaller steps.
-    visits: Vec<f32>,
-    /// Rows that changed since the last export.
-    changed: Vec<bool>,
-    /// Hidden weights, hidden biases, output weights, output bias.
-    pub head: Vec<f32>,
-    /// Adam's running means of the head's gradient and of its square.
-    moments: Vec<[f32; 2]>,
-    gradient: Vec<f32>,
+/// A network that knows nothing yet.
+pub fn untrained(shape: Shape, seed: u64) -> io::Result<Network> {
+    let mut random = Xoshiro256PlusPlus::seed_from_u64(!seed);
+    let spread = (6.0 / shape.width as f32).sqrt();
+    let outputs = shape.outputs;
+    let mut network = Network::new(shape, 2.0)?;
+    // All alike, so that a row that is never selected adds no noise. The head is what is random.
+    network.rows.fill(1);
+    network.change_head(|head| {
+        head.hidden_weights
+            .fill_with(|| random.random_range(-spread..spread));
+        head.hidden_biases.fill(0.1);
+        head.output_weights
+            .fill_with(|| if random.random() { 0.3 } else { -0.3 });
+        head.output_biases.fill(-3.0 - (outputs as f32).ln());
+        head.floors.fill(-6.0);
+    });
+    Ok(network)
 }
 
 impl Learner {
-    pub fn new(shape: Shape, random: &mut impl Rng) -> io::Result<Self> {
-        let (width, hidden) = (shape.width, shape.hidden);
-        let mut rows = Pages::zeroed(shape.rows() * width)?;
-        // All alike, so that a row that is never selected adds no noise. The head is what is random.
-        rows.fill(0.005);
-        let spread = (6.0 / width as f32).sqrt();
-        let mut head: Vec<f32> = (0..hidden * width)
-            .map(|_| random.random_range(-spread..spread))
-            .collect();
-        head.extend(vec![0.1; hidden]);
-        head.extend((0..hidden).map(|unit| if unit % 2 == 0 { 0.3 } else { -0.3 }));
-        head.push(-3.0);
+    pub fn new(network: Network, recipe: &Recipe) -> io::Result<Self> {
+        let (shape, chunks) = (network.shape(), recipe.batch as usize / CHUNK);
         Ok(Self {
-            indexer: Indexer::new(&shape),
-            rows,
-            visits: vec![0.0; shape.rows()],
-            changed: vec![true; shape.rows()],
-            moments: vec![[0.0, 1.0]; head.len()],
-            gradient: vec![0.0; head.len()],
-            head,
-            shape,
+            rows: Rows::of(&network)?,
+            adam: Adam::new(shape),
+            census: Census::new(shape)?,
+            gradients: Vec::from_iter((0..chunks).map(|_| Gradient::new(shape))),
+            sums: Pages::zeroed(chunks * CHUNK * shape.width)?,
+            chains: Vec::from_iter((0..shape.tables()).map(|_| Chains::default())),
+            cov: vec![0.0; shape.width * shape.width],
+            white: Vec::new(),
+            network,
         })
     }
 
-    /// All that a checkpoint must hold.
-    pub fn state(&mut self) -> [&mut [f32]; 4] {
+    /// All that a checkpoint must hold besides the network.
+    pub fn state(&mut self) -> impl Iterator<Item = &mut [f32]> {
+        let (rows, adam) = (&mut self.rows, &mut self.adam);
+        let moments = adam
+            .means
+            .tensors_mut()
+            .chain(adam.squares.tensors_mut())
+            .map(|(_, tensor)| tensor);
         [
-            &mut self.rows,
-            &mut self.visits,
-            &mut self.head,
-            self.moments.as_flattened_mut(),
+            &mut *rows.weights,
+            &mut rows.visits,
+            &mut self.census.counts,
+            &mut adam.activity,
         ]
-    }
-
-    /// Brings `network`, which took every earlier export, up to date.
-    pub fn export<K: Infer>(&mut self, kernel: K, network: &mut Network) {
-        kernel.run(
-            #[inline(always)]
-            || {
-                for (row, (weights, changed)) in self
-                    .rows
-                    .chunks(self.shape.width)
-                    .zip(&mut self.changed)
-                    .enumerate()
-                {
-                    if std::mem::take(changed) {
-                        network.set_row(row, weights);
-                    }
-                }
-            },
-        );
-        network.set_head(&head_of(&self.head, &self.shape));
+        .into_iter()
+        .chain(moments)
     }
 
     /// Learns from each sample once, with steps scaled by `pace`.
     pub fn learn<K: Infer>(&mut self, kernel: K, samples: &[Sample], recipe: &Recipe, pace: f32) {
-        let keep = 1.0 - (samples.len() as f32 / VISIT_WINDOW).min(1.0);
-        for visits in &mut self.visits {
-            *visits = *visits * keep + 1e-6;
+        self.rows.age(samples.len());
+        kernel.run(
+            #[inline(always)]
+            || self.census.count(kernel, &self.network, samples),
+        );
+        for batch in samples.chunks(self.gradients.len() * CHUNK) {
+            match self.network.shape().width {
+                32 => self.learn_batch::<K, 32>(kernel, batch, recipe, pace),
+                64 => self.learn_batch::<K, 64>(kernel, batch, recipe, pace),
+                _ => self.learn_batch::<K, 128>(kernel, batch, recipe, pace),
+            }
         }
-        for batch in samples.chunks(BATCH) {
-            kernel.run(
-                #[inline(always)]
-                || {
-                    match self.shape.width {
-                        32 => self.learn_batch::<K, 32>(kernel, batch, recipe, pace),
-                        64 => self.learn_batch::<K, 64>(kernel, batch, recipe, pace),
-                        _ => self.learn_batch::<K, 128>(kernel, batch, recipe, pace),
-                    };
-                    self.step_head(recipe.head_rate * pace);
-                },
-            );
+        if recipe.whiten > 0.0 {
+            // inverse square root by Newton-Schulz
+            let w = self.network.shape().width;
+            let mul = |a: &[f32], b: &[f32]| {
+                let mut c = vec![0.0f32; w * w];
+                for i in 0..w {
+                    for k in 0..w {
+                        let x = a[i * w + k];
+                        for (c, b) in c[i * w..][..w].iter_mut().zip(&b[k * w..][..w]) {
+                            *c += x * b;
+                        }
+                    }
+                }
+                c
+            };
+            let trace: f32 = (0..w).map(|i| self.cov[i * w + i]).sum::<f32>() + 1e-20;
+            let mut y = Vec::from_iter(self.cov.iter().map(|c| c / trace));
+            let mut z = vec![0.0; w * w];
+            for i in 0..w {
+                y[i * w + i] += 1.0 / (recipe.whiten * w as f32);
+                z[i * w + i] = 1.0;
+            }
+            for _ in 0..12 {
+                let mut t = mul(&z, &y);
+                for (i, t) in t.iter_mut().enumerate() {
+                    *t = if i % (w + 1) == 0 { 1.5 } else { 0.0 } - 0.5 * *t;
+                }
+                y = mul(&y, &t);
+                z = mul(&t, &z);
+            }
+            let gain: f32 = z.iter().zip(&self.cov).map(|(z, c)| z * c / trace).sum();
+            self.white = z.iter().map(|z| z / gain).collect();
+            self.cov.iter_mut().for_each(|c| *c *= 0.9);
         }
     }
 
-    /// Steps the rows after each sample, and gathers the gradient of the head.
-    #[inline(always)]
     fn learn_batch<K: Infer, const W: usize>(
         &mut self,
         kernel: K,
@@ -123,128 +146,73 @@ impl Learner {
         recipe: &Recipe,
         pace: f32,
     ) {
-        let hidden = self.shape.hidden;
-        let head = head_of(&self.head, &self.shape);
-        let weights = head.weights.as_chunks::<W>().0;
-        let (weight_steps, rest) = self.gradient.split_at_mut(hidden * W);
-        let weight_steps = weight_steps.as_chunks_mut::<W>().0;
-        let rows = self.rows.as_chunks_mut::<W>().0;
-        let mut next = Selection::NONE;
-        let mut activations = [0.0_f32; 64];
-        kernel.select_rows(&self.indexer, batch[0].board, &mut next);
-        for (index, sample) in batch.iter().enumerate() {
-            let selection = next;
-            let selected = self.indexer.pattern_rows(&selection);
-            if let Some(following) = batch.get(index + 1) {
-                kernel.select_rows(&self.indexer, following.board, &mut next);
-                for &row in self.indexer.pattern_rows(&next) {
-                    for line in rows[row as usize].as_chunks::<16>().0 {
-                        kernel.prefetch(line);
+        let Self {
+            network,
+            adam,
+            white,
+            cov,
+            ..
+        } = self;
+        let gradients = &mut self.gradients[..batch.len().div_ceil(CHUNK)];
+        let sums = &mut self.sums.as_chunks_mut::<W>().0[..batch.len()];
+        (
+            &mut *gradients,
+            batch.par_chunks(CHUNK),
+            sums.par_chunks_mut(CHUNK),
+        )
+            .into_par_iter()
+            .for_each(|(gradient, samples, sums)| {
+                kernel.run(
+                    #[inline(always)]
+                    || gradient.find(kernel, network, recipe, samples, sums),
+                );
+            });
+        if recipe.whiten > 0.0 {
+            use super::gradient::add_scaled;
+            kernel.run(
+                #[inline(always)]
+                || {
+                    for g in sums.iter().step_by(16) {
+                        for (row, &x) in cov.as_chunks_mut::<W>().0.iter_mut().zip(g) {
+                            add_scaled(row, g, x);
+                        }
                     }
-                }
-            }
-
-            let mut inputs = rows[selection.stage as usize];
-            for &row in selected {
-                let row = &rows[row as usize];
-                for lane in 0..W {
-                    inputs[lane] += row[lane];
-                }
-            }
-            for input in &mut inputs {
-                *input = if *input > 0.0 { *input } else { 0.0 };
-            }
-            let mut logit = head.output_bias;
-            let mut active = 0_u64;
-            for unit in 0..hidden {
-                let sum = dot(&weights[unit], &inputs) + head.biases[unit];
-                activations[unit] = if sum > 0.0 { sum } else { 0.0 };
-                active |= u64::from(sum > 0.0) << unit;
-                logit += activations[unit] * head.outputs[unit];
-            }
-
-            let risk = sigmoid(logit);
-            let error = (sample.target - risk) / (risk + recipe.risk_floor);
-            let error = error.clamp(-recipe.error_cap, recipe.error_cap);
-
-            let mut back = [0.0; W];
-            rest[2 * hidden] += error;
-            while active != 0 {
-                let unit = active.trailing_zeros() as usize;
-                active &= active - 1;
-                let step = error * head.outputs[unit];
-                rest[unit] += step;
-                rest[hidden + unit] += error * activations[unit];
-                add_scaled(&mut back, &weights[unit], step);
-                add_scaled(&mut weight_steps[unit], &inputs, step);
-            }
-            for lane in 0..W {
-                back[lane] = if inputs[lane] > 0.0 { back[lane] } else { 0.0 };
-            }
-            for &row in selected.iter().chain([&selection.stage]) {
-                let row = row as usize;
-                self.visits[row] += 1.0;
-                self.changed[row] = true;
-                let rate =
-                    recipe.row_rate * pace / (1.0 + self.visits[row] * recipe.damping).sqrt();
-                let row = &mut rows[row];
-                for lane in 0..W {
-                    let moved = row[lane] + back[lane] * rate;
-                    let moved = if moved < ROW_LIMIT { moved } else { ROW_LIMIT };
-                    row[lane] = if moved > -ROW_LIMIT {
-                        moved
-                    } else {
-                        -ROW_LIMIT
-                    };
-                }
-            }
+                    if !white.is_empty() {
+                        for g in sums.iter_mut() {
+                            let mut o = [0.0; W];
+                            for (row, &x) in white.as_chunks::<W>().0.iter().zip(&*g) {
+                                add_scaled(&mut o, row, x);
+                            }
+                            *g = o;
+                        }
+                    }
+                },
+            );
         }
+        (self.rows.tables(network), &mut self.chains)
+            .into_par_iter()
+            .for_each(|(table, chains)| {
+                kernel.run(
+                    #[inline(always)]
+                    || table.step(kernel, chains, gradients, sums, recipe, pace),
+                );
+            });
+        // A larger batch is surer of its direction, and gets fewer steps.
+        let rate = recipe.head_rate * pace * (gradients.len() as f32).sqrt();
+        kernel.run(
+            #[inline(always)]
+            || {
+                network.change_head(
+                    #[inline(always)]
+                    |head| adam.step(head, gradients, batch.len(), rate, recipe.floor_rate),
+                )
+            },
+        );
     }
 
-    /// One step of Adam.
-    #[inline(always)]
-    fn step_head(&mut self, rate: f32) {
-        for ((weight, [mean, square]), gradient) in self
-            .head
-            .iter_mut()
-            .zip(&mut self.moments)
-            .zip(&mut self.gradient)
-        {
-            // The small constants keep the means of a dead unit from becoming denormal, which is slow.
-            let gradient = std::mem::take(gradient) + 1e-12;
-            *mean += (gradient - *mean) * 0.1;
-            *square += (gradient * gradient + 1e-8 - *square) * 0.002;
-            *weight += rate * *mean / square.sqrt();
-        }
-    }
-}
-
-fn head_of<'a>(parameters: &'a [f32], shape: &Shape) -> Head<'a> {
-    let (weights, rest) = parameters.split_at(shape.hidden * shape.width);
-    let (biases, rest) = rest.split_at(shape.hidden);
-    let (outputs, rest) = rest.split_at(shape.hidden);
-    Head {
-        weights,
-        biases,
-        outputs,
-        output_bias: rest[0],
-    }
-}
-
-#[inline(always)]
-fn dot<const W: usize>(a: &[f32; W], b: &[f32; W]) -> f32 {
-    let mut sums = [0.0; 8];
-    for (a, b) in a.as_chunks::<8>().0.iter().zip(b.as_chunks::<8>().0) {
-        for lane in 0..8 {
-            sums[lane] += a[lane] * b[lane];
-        }
-    }
-    sums.iter().sum()
-}
-
-#[inline(always)]
-fn add_scaled<const W: usize>(sum: &mut [f32; W], term: &[f32; W], scale: f32) {
-    for lane in 0..W {
-        sum[lane] += term[lane] * scale;
+    /// Gives rows to the keys that were met most. `samples` have been learned since the last time.
+    pub fn choose_keys(&mut self, samples: u64) -> io::Result<()> {
+        let kept = self.census.choose(&self.network, samples)?;
+        self.rows.rearrange(&mut self.network, kept)
     }
 }

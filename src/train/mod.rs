@@ -1,16 +1,20 @@
 //! Makes weights: trains the network, and tunes the classic evaluators.
 
+mod adam;
+mod census;
 mod checkpoint;
+mod gradient;
 mod learner;
 mod pool;
 mod recipe;
+mod rows;
 mod selfplay;
 mod starts;
 mod trainer;
 mod trial;
 mod tune;
 
-pub use checkpoint::write_whole;
+pub use learner::untrained;
 pub use recipe::{Recipe, SHAPE};
 pub use trainer::{Plan, Trainer};
 pub use trial::Trial;

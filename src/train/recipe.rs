@@ -24,6 +24,12 @@ macro_rules! recipe {
         }
 
         impl Recipe {
+            /// Whether every constant is in its range, as those of a damaged file may not be.
+            pub fn check(&self) -> Result<(), String> {
+                $(self.clone().set(stringify!($name), &self.$name.to_string())?;)*
+                Ok(())
+            }
+
             pub fn set(&mut self, name: &str, value: &str) -> Result<(), String> {
                 let (constant, range) = match name {
                     $(stringify!($name) => (&mut self.$name, $range),)*
@@ -55,6 +61,10 @@ recipe! {
     late_starts = 0.85 in 0.0..=1.0;
     /// The share that start with tiles strewn at random. The rest start empty.
     wild_starts = 0.13 in 0.0..=1.0;
+    /// The share of games in which some slides are random, as a weak player's are.
+    careless_starts = 0.0 in 0.0..=1.0;
+    /// The share of slides in other games that are the second best.
+    exploration = 0.0 in 0.0..=1.0;
     /// The chance that a late start holds each tile from 512 up to its largest.
     crowding = 0.78 in 0.0..=1.0;
     /// The most moves of a late start.
@@ -67,6 +77,14 @@ recipe! {
     row_rate = 0.07 in 0.0..=1.0;
     /// How fast a row's step shrinks with its recent visits.
     damping = 0.002 in 0.0..=1.0;
+    /// How fast it shrinks with its visits in one batch.
+    restraint = 10.0 in 0.0..=1000.0;
+    /// The samples for each step.
+    batch = 1024.0 in 128.0..=32_768.0;
+    floor_share = 1.0 in 0.0..=1.0;
+    floor_rate = 10.0 in 0.0..=1000.0;
+    whiten = 0.0 in 0.0..=1000.0;
+    decay = 0.0 in 0.0..=1000.0;
     /// The step of the layers above the rows.
     head_rate = 0.0002 in 0.0..=0.1;
     /// Errors count relative to the risk, down to about this one.

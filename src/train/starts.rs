@@ -7,36 +7,70 @@ use crate::{eval::network::SYMMETRIES, game::Board};
 
 const SNAKE: [usize; 16] = [0, 1, 2, 3, 7, 6, 5, 4, 8, 9, 10, 11, 15, 14, 13, 12];
 /// The largest exponent of a late start is one of these.
-const LARGEST: [u8; 20] = [
-    11, 12, 12, 13, 13, 13, 13, 14, 14, 14, 14, 14, 14, 14, 15, 15, 15, 15, 15, 16,
+const LARGEST: [u8; 24] = [
+    9, 10, 11, 12, 13, 13, 13, 14, 14, 14, 14, 14, 14, 14, 14, 14, 15, 15, 15, 15, 15, 15, 15, 16,
 ];
+/// The most moves of a game that does not start late.
+const SHORT_GAME: u32 = 300;
 
-/// A board with the placer to move, and the most moves to play from it.
-pub fn draw(random: &mut impl Rng, recipe: &Recipe) -> (Board, u32) {
+/// How a game starts.
+pub struct Start {
+    /// With the placer to move.
+    pub board: Board,
+    pub most_moves: u32,
+    /// The share of its slides that are to be random.
+    pub carelessness: f32,
+}
+
+pub fn draw(random: &mut impl Rng, recipe: &Recipe) -> Start {
     let kind: f32 = random.random();
-    let mut board = Board::EMPTY;
-    if kind < recipe.late_starts {
+    let (board, most_moves, carelessness) = if random.random::<f32>() < recipe.careless_starts {
+        let tiles = (5..=random.random_range(6..=12))
+            .rev()
+            .take(random.random_range(1..7));
+        (snake_of(tiles), SHORT_GAME, random.random_range(0.1..0.8))
+    } else if kind < recipe.late_starts {
         let largest = LARGEST[random.random_range(0..LARGEST.len())];
-        let exponents = (9..=largest)
+        let tiles = (9..=largest)
             .rev()
             .filter(|&exponent| exponent == largest || random.random::<f32>() < recipe.crowding);
-        for (cell, exponent) in SNAKE.into_iter().zip(exponents).take(6) {
-            board.0[cell] = exponent;
-        }
-        (board, recipe.late_moves as u32)
+        (snake_of(tiles.take(7)), recipe.late_moves as u32, 0.0)
     } else if kind < recipe.late_starts + recipe.wild_starts {
-        let largest = random.random_range(6..=Board::MAX_EXPONENT);
-        for cell in &mut board.0[..random.random_range(4..16)] {
-            let top = random.random_range(2..=largest);
-            *cell = random.random_range(1..=top);
-        }
-        board.0[0] = largest;
-        board.0.shuffle(random);
-        (board, 300)
+        (strewn(random), random.random_range(10..SHORT_GAME / 2), 0.0)
     } else {
-        board.0[random.random_range(0..16)] = 1;
-        (board, u32::MAX)
+        (snake_of([1].into_iter()), 3 * SHORT_GAME, 0.0)
+    };
+    Start {
+        board,
+        most_moves,
+        carelessness,
     }
+}
+
+fn snake_of(exponents: impl Iterator<Item = u8>) -> Board {
+    let mut board = Board::EMPTY;
+    SNAKE
+        .into_iter()
+        .zip(exponents)
+        .for_each(|(cell, exponent)| board.0[cell] = exponent);
+    board
+}
+
+/// Tiles at random: mostly small ones, or on half of the boards, all sizes alike.
+fn strewn(random: &mut impl Rng) -> Board {
+    let (mut board, is_even) = (Board::EMPTY, random.random());
+    let largest = random.random_range(6..=if is_even { 12 } else { Board::MAX_EXPONENT });
+    for cell in &mut board.0[..random.random_range(if is_even { 11 } else { 4 }..16)] {
+        let top = if is_even {
+            largest
+        } else {
+            random.random_range(2..=largest)
+        };
+        *cell = random.random_range(1..=top);
+    }
+    board.0[0] = largest;
+    board.0.shuffle(random);
+    board
 }
 
 /// Whether the tiles from 1024 up descend along a snake from some corner.

@@ -1,28 +1,27 @@
-//! Trains the network in rounds of self-play and learning.
-//!
-//! In each round one thread learns from the last round's samples while the others play, and then
-//! joins them. Samples keep their players' order, so the result is the same on any number of threads.
+//! Trains the network in rounds: all threads play, and then all learn from what was played.
 
 use std::io;
 
 use rand::{Rng, SeedableRng, seq::SliceRandom};
 use rand_xoshiro::Xoshiro256PlusPlus;
+use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::{
     Recipe,
-    learner::{Learner, Sample},
-    pool::spread,
-    selfplay::{Desk, Player},
+    learner::Learner,
+    selfplay::{Sample, Team},
     trial::{self, Trial},
 };
 use crate::{
-    eval::network::{Network, Shape},
-    game::{Path, with_kernel},
+    eval::{Replies, network::Network},
+    game::{Kernel, Path, with_kernel},
 };
 
-const PLAYERS: usize = 256;
-const MOVES_PER_TURN: usize = 96;
+const TEAMS: usize = 32;
+const MOVES_PER_TURN: usize = 48;
+/// After this share of a run, the kept keys stay as they are, so that every row has time to settle.
+const KEYS_SETTLE: f32 = 0.8;
 
 /// What a run was asked to do. A checkpoint resumes only the same plan.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -41,48 +40,43 @@ pub struct Trainer {
     pub moves: u64,
     pub curve: Vec<Trial>,
     pub(super) learner: Learner,
-    network: Network,
-    players: Vec<(Player, Vec<Sample>)>,
-    unlearned: Vec<Sample>,
+    teams: Vec<(Team, Box<Replies>)>,
+    samples: Vec<Sample>,
     random: Xoshiro256PlusPlus,
     path: Path,
 }
 
-impl Trainer {
-    /// Starts from the weights of `start`, which has this shape, or else from random ones.
-    pub fn new(plan: Plan, shape: Shape, start: Option<&Network>) -> io::Result<Self> {
-        let mut random = Xoshiro256PlusPlus::seed_from_u64(plan.seed);
-        let mut learner = Learner::new(shape.clone(), &mut random)?;
-        if let Some(start) = start {
-            start.to_floats(&mut learner.rows, &mut learner.head);
+/// The last point up to `moves` at which keys are chosen. The gaps grow, since the counts settle.
+fn last_choice(moves: u64) -> u64 {
+    let mut point = 0;
+    loop {
+        let next = point + (200_000 + point / 5).min(50_000_000);
+        if next > moves {
+            return point;
         }
+        point = next;
+    }
+}
+
+impl Trainer {
+    /// Starts from a network of the plan's shape.
+    pub fn new(plan: Plan, network: Network) -> io::Result<Self> {
+        let random = Xoshiro256PlusPlus::seed_from_u64(plan.seed);
         Ok(Self {
-            network: Network::new(shape, plan.recipe.first_horizon)?,
+            learner: Learner::new(network, &plan.recipe)?,
             plan,
             moves: 0,
             curve: Vec::new(),
-            learner,
-            players: Vec::new(),
-            unlearned: Vec::new(),
+            teams: Vec::new(),
+            samples: Vec::new(),
             random,
             path: Path::chosen(),
         })
     }
 
     /// The network as far as it has learned.
-    pub fn network(&mut self) -> &Network {
-        let Recipe {
-            first_horizon,
-            last_horizon,
-            ..
-        } = self.plan.recipe;
-        self.network.set_horizon(
-            first_horizon * (last_horizon / first_horizon).powf((self.done() * 1.5).min(1.0)),
-        );
-        with_kernel!(self.path, |kernel| self
-            .learner
-            .export(kernel, &mut self.network));
-        &self.network
+    pub fn network(&self) -> &Network {
+        &self.learner.network
     }
 
     fn done(&self) -> f32 {
@@ -100,72 +94,51 @@ impl Trainer {
         ((1.0 - self.done()) * 1.5).clamp(0.01, 1.0).min(warmth)
     }
 
-    pub fn round(&mut self, threads: usize) {
-        if self.players.is_empty() {
+    pub fn round(&mut self) -> io::Result<()> {
+        let (pace, done, recipe) = (self.pace(), self.done(), &self.plan.recipe);
+        if self.teams.is_empty() {
             // Games are not part of a checkpoint, so a resumed run begins new ones.
             self.random =
                 Xoshiro256PlusPlus::seed_from_u64(self.random.random::<u64>() ^ self.moves);
-            self.players = (0..PLAYERS)
-                .map(|_| {
-                    (
-                        Player::new(self.random.random(), &self.plan.recipe),
-                        Vec::new(),
-                    )
-                })
-                .collect();
+            self.teams = Vec::from_iter(
+                (0..TEAMS).map(|_| (Team::new(self.random.random(), recipe), Replies::new())),
+            );
         }
-        self.network();
-        let pace = self.pace();
-        let Self {
-            plan: Plan { recipe, .. },
-            learner,
-            network,
-            unlearned,
-            random,
-            path,
-            ..
-        } = self;
+        let growth = (recipe.last_horizon / recipe.first_horizon).powf((done * 1.5).min(1.0));
+        self.learner.network.horizon = recipe.first_horizon * growth;
 
-        enum Task<'a> {
-            Learn(
-                &'a mut Learner,
-                &'a mut [Sample],
-                &'a mut Xoshiro256PlusPlus,
-            ),
-            Play(&'a mut Player, &'a mut Vec<Sample>),
-        }
-        let plays = self
-            .players
-            .iter_mut()
-            .map(|(player, samples)| Task::Play(player, samples));
-        let tasks = std::iter::once(Task::Learn(learner, unlearned, random)).chain(plays);
-        spread(
-            &mut Vec::from_iter((0..threads).map(|_| Desk::default())),
-            tasks,
-            |desk, task| {
-                with_kernel!(*path, |kernel| match task {
-                    Task::Learn(learner, samples, random) => {
-                        samples.shuffle(random);
-                        learner.learn(kernel, samples, recipe, pace);
-                    }
-                    Task::Play(player, samples) =>
-                        player.play(kernel, network, recipe, MOVES_PER_TURN, desk, samples),
+        with_kernel!(self.path, |kernel| {
+            let network = &self.learner.network;
+            self.teams
+                .par_iter_mut()
+                .with_max_len(1)
+                .for_each(|(team, replies)| {
+                    kernel.run(
+                        #[inline(always)]
+                        || team.play(kernel, network, recipe, MOVES_PER_TURN, replies),
+                    );
                 });
-            },
-        );
+            self.samples.clear();
+            for (team, _) in &mut self.teams {
+                self.samples.append(&mut team.samples);
+            }
+            self.samples.shuffle(&mut self.random);
+            self.learner.learn(kernel, &self.samples, recipe, pace);
+        });
 
-        unlearned.clear();
-        for (_, samples) in &mut self.players {
-            unlearned.append(samples);
+        let before = last_choice(self.moves);
+        self.moves += self.samples.len() as u64;
+        let since = last_choice(self.moves) - before;
+        if since > 0 && done < KEYS_SETTLE && self.network().shape().keep > 0 {
+            self.learner.choose_keys(since)?;
         }
-        self.moves += unlearned.len() as u64;
+        Ok(())
     }
 
     /// Adds a point to the learning curve.
-    pub fn measure(&mut self, games: u64, threads: usize) -> &Trial {
-        let (path, moves) = (self.path, self.moves);
-        let trial = trial::run(path, self.network(), moves, games, threads);
-        self.curve.push(trial);
+    pub fn measure(&mut self, games: u64) -> &Trial {
+        self.curve
+            .push(trial::run(self.path, &self.learner, self.moves, games));
         &self.curve[self.curve.len() - 1]
     }
 }

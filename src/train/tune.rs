@@ -10,7 +10,7 @@ use rand_xoshiro::Xoshiro256PlusPlus;
 
 use super::{pool::spread, trial::FIRST_SEED};
 use crate::{
-    engine::{Engine, Judges},
+    engine::{Engine, StagedEvaluator},
     eval::classic::{Classic, Stage, Weights},
     game::{Board, Game, Move},
     protocol::Limits,
@@ -69,7 +69,7 @@ fn play(
     mut game: Game,
     tile: u32,
 ) -> Game {
-    engine.set_judges(Judges::classic(weights));
+    engine.set_weights(StagedEvaluator::classic(weights));
     while game.board().largest_tile() < tile
         && let Some(Move::Slide(direction)) = engine.search(game.board(), limits).best_move()
         && game.slide(direction).is_ok()

@@ -17,8 +17,13 @@ fn the_starter_bot_keeps_the_required_rules_only() {
     let check = "check './python -S starter.py'";
     let ran = workspace.run(&format!("{check} --required {PATIENT}"));
     assert_eq!(ran.status, Some(0), "{}", ran.stdout);
+    let brief = workspace.run(check).stdout;
+    assert!(
+        brief.lines().count() <= 3 && brief.contains("it can enter the arena"),
+        "{brief}"
+    );
 
-    let ran = workspace.run(&format!("{check} --strict"));
+    let ran = workspace.run(&format!("{check} --strict --verbose"));
     assert_eq!(ran.status, Some(1));
     assert_has(&ran.stdout, "no   searchmoves restricts the choice");
     assert_has(&ran.stdout, "> go depth 1 searchmoves up");
@@ -34,7 +39,9 @@ fn a_broken_required_rule_fails_with_the_lines_exchanged() {
         ("crash-with-children", "go takes", "exited with status 3"),
         ("none", "after each newgame", "< bestmove none"),
     ] {
-        let ran = workspace.run(&format!("check './python -S faulty.py {fault}' --required"));
+        let ran = workspace.run(&format!(
+            "check './python -S faulty.py {fault}' --required -v"
+        ));
         assert_eq!(ran.status, Some(1));
         assert_has(&ran.stdout, &format!("FAIL {rule}"));
         assert_has(&ran.stdout, evidence);

@@ -1,5 +1,7 @@
 //! Faulty engines: each fault is recorded, the run goes on, and no process outlives it.
 
+use std::{path::Path, thread, time::Duration};
+
 use rustix::process::{Pid, Signal, kill_process};
 
 use crate::workspace::{Workspace, assert_has, faulty, finish, replay, starter, turns, wait_until};
@@ -171,4 +173,49 @@ fn a_placer_that_fails_is_replaced_by_the_random_one() {
     assert_eq!(game["end"], "game_over");
     assert_eq!(game["placer"]["fault"], "crash");
     assert!(replay(game).is_over());
+}
+
+#[test]
+fn an_engine_does_not_pay_for_the_time_that_the_arena_was_suspended() {
+    for limit in ["time=3000", "movetime=3000"] {
+        let workspace = Workspace::new();
+        let arena = workspace.start(
+            "",
+            &format!(
+                "arena {} {limit} --target 16 --games 1 --out r",
+                faulty("pause")
+            ),
+        );
+        wait_until(|| workspace.path("pids.pausing").exists());
+        kill_process(Pid::from_child(&arena), Signal::STOP).unwrap();
+        thread::sleep(Duration::from_secs(4));
+        kill_process(Pid::from_child(&arena), Signal::CONT).unwrap();
+        workspace.write("pids.go-on", "");
+        assert_eq!(finish(arena).status, Some(0));
+        let game = &workspace.games("r")[0];
+        assert_eq!(
+            (&game["end"], &game["overruns"]),
+            (&"target".into(), &0.into())
+        );
+    }
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn orphans_that_exit_are_reaped_during_the_run() {
+    let workspace = Workspace::new();
+    let mut arena = workspace.start(
+        "",
+        &format!("arena {} depth=1 --jobs 1 --games 100000", faulty("litter")),
+    );
+    wait_until(|| workspace.read("pids.litter").lines().count() > 20);
+    let early = workspace.read("pids.litter");
+    wait_until(|| {
+        early
+            .lines()
+            .all(|pid| !Path::new("/proc").join(pid).exists())
+    });
+    assert!(arena.try_wait().unwrap().is_none());
+    kill_process(Pid::from_child(&arena), Signal::INT).unwrap();
+    finish(arena);
 }

@@ -40,6 +40,10 @@ def strike(board):
     if FAULT.startswith("crash"):
         print("\x1b[2Jout of cheese", file=sys.stderr, flush=True)
         os._exit(3)
+    if FAULT == "pause":
+        Path(os.environ["PIDS"] + ".pausing").touch()
+        while not Path(os.environ["PIDS"] + ".go-on").exists():
+            time.sleep(0.01)
     if FAULT.startswith("hang"):
         Path(os.environ["PIDS"] + ".hanging").touch()
         time.sleep(600)
@@ -92,6 +96,9 @@ def main():
             moves += 1
             if FAULT == "dawdle":
                 time.sleep(0.05)
+            if FAULT == "litter":
+                os.system(f"true & echo $! >> {os.environ['PIDS']}.litter")
+                time.sleep(0.01)
             if moves == 5 and not strike(board):
                 continue
             directions = ("up", "down", "left", "right")

@@ -2,8 +2,10 @@
 #![cfg(unix)]
 
 mod check;
+mod class;
 mod faults;
 mod games;
+mod luck;
 mod results;
 mod usage;
 mod workspace;

@@ -83,6 +83,13 @@ impl Workspace {
         ran
     }
 
+    /// What a command that must succeed prints with `--json`.
+    pub fn json(&self, line: &str) -> Value {
+        let ran = self.run(&format!("{line} --json"));
+        assert_eq!(ran.status, Some(0), "{}", ran.stderr);
+        serde_json::from_str(&ran.stdout).unwrap()
+    }
+
     /// The games of a results file, by engine and seed. Every line must be whole.
     pub fn games(&self, name: &str) -> Vec<Value> {
         let text = self.read(name);

@@ -1,10 +1,20 @@
 //! What only Linux tells: the CPU time of a tree of processes, and the orphans of engines.
 
-use std::{fs, time::Duration};
+use std::{
+    fs,
+    sync::mpsc::{self, RecvTimeoutError},
+    thread,
+    time::Duration,
+};
 
 use rustix::process::{
     Pid, Signal, WaitOptions, getpgid, getpgrp, getpid, kill_process, set_child_subreaper, waitpid,
 };
+
+use super::unix::own_children;
+
+/// How often the orphans that have exited are reaped.
+const REAP_EVERY: Duration = Duration::from_millis(100);
 
 /// Fields of `/proc/PID/stat`, counted from the one after the command's name.
 const PARENT: usize = 1;
@@ -24,16 +34,25 @@ pub fn cpu_time(pid: u32) -> Option<Duration> {
     let stat = stat(pid)?;
     let ticks = stat[REAPED_USER_TICKS] + stat[REAPED_SYSTEM_TICKS];
     let reaped = Duration::from_millis(ticks * 1000 / rustix::param::clock_ticks_per_second());
-    let living: Duration = fs::read_dir(format!("/proc/{pid}/task"))
-        .ok()?
-        .filter_map(|task| fs::read_to_string(task.ok()?.path().join("children")).ok())
-        .flat_map(|children| {
-            let pids = children.split_whitespace();
-            pids.filter_map(|child| cpu_time(child.parse().ok()?))
-                .collect::<Vec<_>>()
-        })
-        .sum();
+    let living: Duration = children_of(pid).into_iter().filter_map(cpu_time).sum();
     Some(own_cpu_time(pid)? + reaped + living)
+}
+
+/// Quick, but it may miss a child that comes or goes meanwhile.
+fn children_of(pid: u32) -> Vec<u32> {
+    let tasks = fs::read_dir(format!("/proc/{pid}/task"))
+        .into_iter()
+        .flatten();
+    let lists =
+        tasks.filter_map(|task| fs::read_to_string(task.ok()?.path().join("children")).ok());
+    lists
+        .flat_map(|list| {
+            Vec::from_iter(
+                list.split_whitespace()
+                    .filter_map(|child| child.parse::<u32>().ok()),
+            )
+        })
+        .collect()
 }
 
 /// From the process's CPU clock, since `/proc` counts in steps longer than many games.
@@ -51,17 +70,33 @@ fn own_cpu_time(pid: u32) -> Option<Duration> {
     Some(Duration::new(time.tv_sec as u64, time.tv_nsec as u32))
 }
 
-/// Adopts the processes that leave an engine's group, and ends them when dropped.
+/// Adopts the processes that engines leave behind, reaps those that exit, and ends the rest when dropped.
 pub struct Orphans {
     /// Children that we were born with, as in `tilefish arena > >(tee log)`.
     inherited: Vec<Pid>,
+    /// The reaper stops once this is dropped.
+    _running: mpsc::Sender<()>,
 }
 
 impl Orphans {
     pub fn adopt() -> Self {
         let _ = set_child_subreaper(Some(getpid()));
+        let (running, stopped) = mpsc::channel();
+        // Without this thread, orphans are still reaped at the end.
+        let _ = thread::Builder::new().spawn(move || {
+            while stopped.recv_timeout(REAP_EVERY) == Err(RecvTimeoutError::Timeout) {
+                let own = own_children();
+                let children = children_of(std::process::id())
+                    .into_iter()
+                    .filter_map(|pid| Pid::from_raw(pid as i32));
+                for orphan in children.filter(|pid| !own.contains(pid)) {
+                    let _ = waitpid(Some(orphan), WaitOptions::NOHANG);
+                }
+            }
+        });
         Self {
             inherited: children(),
+            _running: running,
         }
     }
 }

@@ -24,6 +24,8 @@ pub use watch::{Watch, interrupt, is_interrupted};
 
 /// The longest wait between looks at Ctrl-C, and at whether the process still lives.
 const WAIT_SLICE: Duration = Duration::from_millis(50);
+/// A longer gap between two looks at the clock means that the referee itself was stopped, as by Ctrl-Z.
+const STALL: Duration = Duration::from_millis(150);
 const LONGEST_LINE: usize = 1 << 20;
 /// The most output that one request may draw.
 const MOST_OUTPUT: u64 = 64 << 20;
@@ -52,6 +54,10 @@ pub struct Process {
     stderr_before: u64,
     /// The deadline that has passed and had its one last look.
     expired: Option<Instant>,
+    /// The deadline in force, the last look at the clock, and how long the referee has stalled under it.
+    deadline: Instant,
+    last_look: Instant,
+    stalled: Duration,
 }
 
 impl Process {
@@ -70,7 +76,29 @@ impl Process {
             drawn: 0,
             stderr_before: 0,
             expired: None,
+            deadline: Instant::now(),
+            last_look: Instant::now(),
+            stalled: Duration::ZERO,
         })
+    }
+
+    /// The time, on a clock that has stood still whenever the referee did while it waited for `deadline`.
+    pub fn now(&mut self, deadline: Instant) -> Instant {
+        let now = Instant::now();
+        let gap = now - std::mem::replace(&mut self.last_look, now);
+        if std::mem::replace(&mut self.deadline, deadline) != deadline {
+            self.stalled = Duration::ZERO;
+        } else if gap > STALL {
+            self.stalled += gap;
+        }
+        now - self.stalled
+    }
+
+    /// Starts a wait of this length, and returns its start and its deadline.
+    pub fn allow(&mut self, limit: Duration) -> (Instant, Instant) {
+        let start = Instant::now();
+        (self.deadline, self.last_look, self.stalled) = (start + limit, start, Duration::ZERO);
+        (start, self.deadline)
     }
 
     /// Sends a request, which is whole lines, in one write if the pipe has room.
@@ -84,7 +112,7 @@ impl Process {
                 return Ok(());
             } else if is_interrupted() {
                 return Err(Silence::Interrupted);
-            } else if Instant::now() > deadline {
+            } else if self.now(deadline) > deadline {
                 return Err(Silence::Deadline);
             }
         }
@@ -128,7 +156,7 @@ impl Process {
             });
         }
         // One look comes after the deadline, so that no engine pays for a stalled referee.
-        let left = deadline.saturating_duration_since(Instant::now());
+        let left = deadline.saturating_duration_since(self.now(deadline));
         if left.is_zero() {
             self.expired = Some(deadline);
         }

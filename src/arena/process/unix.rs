@@ -4,6 +4,7 @@ use std::{
     io,
     os::{fd::AsFd, unix::process::CommandExt},
     process::{Child, Command, Stdio},
+    sync::{Mutex, MutexGuard},
     time::Duration,
 };
 
@@ -18,6 +19,12 @@ use rustix::{
 
 use super::Exit;
 
+/// The engines and their guards, which only their own [`Pipes`] may reap.
+pub fn own_children() -> MutexGuard<'static, Vec<Pid>> {
+    static OWN: Mutex<Vec<Pid>> = Mutex::new(Vec::new());
+    OWN.lock().expect("no holder panics")
+}
+
 pub struct Pipes {
     pub child: Child,
     guard: Option<Child>,
@@ -25,6 +32,8 @@ pub struct Pipes {
 
 impl Pipes {
     pub fn spawn(mut command: Command) -> io::Result<Self> {
+        // Held until both are listed, so that neither is taken for an orphan.
+        let mut own = own_children();
         let child = command.process_group(0).spawn()?;
         // The guard waits in the engine's group on a pipe that only we hold. However we end,
         // `kill -9` included, the pipe closes and the guard ends the group.
@@ -37,6 +46,8 @@ impl Pipes {
             .spawn()
             .inspect_err(|error| log::warn!("no guard for engine {}: {error}", child.id()))
             .ok();
+        own.extend(guard.iter().chain([&child]).map(Pid::from_child));
+        drop(own);
         let pipes = Self { child, guard };
         if let Some(stdin) = &pipes.child.stdin {
             rustix::io::ioctl_fionbio(stdin, true)?;
@@ -101,6 +112,8 @@ impl Drop for Pipes {
         if let Some(guard) = &mut self.guard {
             let _ = guard.wait();
         }
+        own_children()
+            .retain(|&pid| pid != group && Some(pid) != self.guard.as_ref().map(Pid::from_child));
         // Where we adopt orphans, the rest of the group is ours to reap.
         while let Ok(Some(_)) = waitpgid(group, WaitOptions::empty()) {}
     }

@@ -15,7 +15,7 @@ Examples:
   tilefish arena
   tilefish arena --engine tilefish depth=1 --engine 'python3 bot.py' name=mine --out results.jsonl
   tilefish arena --engine ./old --engine ./new --nodes 2000 --sprt 0,5 --games 5000
-  tilefish arena --roster class.txt --movetime 200 --keep-going --out class.jsonl
+  tilefish arena --roster submissions --movetime 200 --margin 50 --out class.jsonl
 
 The arena is no sandbox: engines run as you, and can do all that you can.";
 
@@ -25,11 +25,6 @@ The arena is no sandbox: engines run as you, and can do all that you can.";
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Arguments {
-    #[command(flatten)]
-    pub engines: EngineWords,
-    /// A file with one engine a line, written as after --engine
-    #[arg(long, value_name = "FILE")]
-    pub roster: Option<PathBuf>,
     /// Games for each engine; with --sprt, the most to play
     #[arg(long, value_name = "N", default_value_t = 100, value_parser = value_parser!(u32).range(1..))]
     pub games: u32,
@@ -45,9 +40,12 @@ pub struct Arguments {
     /// Play only part I of N, counted from 1
     #[arg(long, value_name = "I/N", conflicts_with = "sprt")]
     pub shard: Option<Shard>,
+    /// Play this engine's games again, and move its old ones from --out to a file beside it; may be repeated
+    #[arg(long, value_name = "NAME", requires = "out")]
+    pub replay: Vec<String>,
 
     #[command(flatten)]
-    pub shared: Shared,
+    pub lineup: Lineup,
 
     /// Start games from the boards in this file, in turn
     #[arg(long, value_name = "FILE", help_heading = "Games")]
@@ -90,11 +88,27 @@ pub struct Arguments {
     #[arg(long, value_name = "TILE", value_parser = tile, requires = "sprt", help_heading = "Sequential test")]
     pub sprt_tile: Option<u32>,
 
-    /// Play the other engines if some fail to start
-    #[arg(long, help_heading = "Faults")]
-    pub keep_going: bool,
     #[command(flatten)]
     pub waits: Waits,
+}
+
+/// Who plays. `tilefish quiz` shares these.
+#[derive(clap::Args)]
+#[command(next_help_heading = "Engines")]
+pub struct Lineup {
+    #[command(flatten)]
+    pub engines: EngineWords,
+    /// A file with one engine a line, written as after --engine; or a folder of submissions
+    #[arg(long, value_name = "PATH")]
+    pub roster: Option<PathBuf>,
+    /// The command to run in each submission's folder [default: its PlayerAI or IntelligentAgent class]
+    #[arg(long, value_name = "CMD", requires = "roster")]
+    pub run: Option<String>,
+    /// Play the other engines if some fail to start, as a folder of submissions always does
+    #[arg(long)]
+    pub keep_going: bool,
+    #[command(flatten)]
+    pub shared: Shared,
 }
 
 #[derive(clap::Args)]
@@ -170,7 +184,7 @@ impl clap::Args for EngineWords {
                 .num_args(1..)
                 .action(ArgAction::Append)
                 .help(
-                    "An engine's command, in quotes, and then any of name=N dir=D movetime=MS \
+                    "An engine's command, in quotes, and then any of name=N dir=D judge=FILE movetime=MS \
                      time=MS inc=MS depth=N nodes=N option.NAME=VALUE; may be repeated",
                 ),
         )

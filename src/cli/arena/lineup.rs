@@ -4,28 +4,85 @@ use std::{env, fs::File, path::Path};
 
 use anyhow::{Context, Result, ensure};
 
-use super::{Arguments, indented, note, usage};
+use super::{Lineup, indented, note, submissions, usage};
 use crate::{
-    arena::{EngineSpec, Entrant, Settings, is_interrupted, name_apart, roster_line, try_out},
+    arena::{
+        EngineSpec, Entrant, Patience, Settings, is_interrupted, name_apart, roster_line, try_out,
+    },
     notation::Lines,
+    record::Conditions,
 };
 
-/// The engines in the order given: those of `--engine`, then the roster's.
-pub fn specs(arguments: &Arguments) -> Result<Vec<EngineSpec>> {
-    let shared = arguments.shared.settings();
-    let mut specs = Vec::new();
-    for words in &arguments.engines.0 {
-        let spec = EngineSpec::parse(words, &shared);
-        specs.push(spec.map_err(|error| usage(format!("--engine {:?}: {error:#}", words[0])))?);
+impl Lineup {
+    fn folder(&self) -> Option<&Path> {
+        self.roster.as_deref().filter(|path| path.is_dir())
     }
-    if let Some(path) = &arguments.roster {
-        specs.extend(roster(path, &shared)?);
+
+    /// The engines in the order given: those of `--engine`, then the roster's.
+    pub fn specs(&self) -> Result<Vec<EngineSpec>> {
+        let shared = self.shared.settings();
+        let mut specs = Vec::new();
+        for words in &self.engines.0 {
+            let spec = EngineSpec::parse(words, &shared);
+            specs.push(spec.map_err(|error| usage(format!("--engine {:?}: {error:#}", words[0])))?);
+        }
+        if let Some(folder) = self.folder() {
+            specs.extend(submissions::specs(folder, self.run.as_deref(), &shared)?);
+        } else if let Some(path) = &self.roster {
+            ensure!(
+                self.run.is_none(),
+                usage("--run needs a folder as the --roster")
+            );
+            specs.extend(roster(path, &shared)?);
+        }
+        if specs.is_empty() {
+            specs = own_settings(&shared)?;
+        }
+        name_apart(&mut specs).map_err(usage)?;
+        Ok(specs)
     }
-    if specs.is_empty() {
-        specs = own_settings(&shared)?;
+
+    /// The engines that start, and those that do not, which it lists. Both are empty after Ctrl-C.
+    pub fn admit(
+        &self,
+        specs: &[EngineSpec],
+        patience: &Patience,
+        jobs: usize,
+    ) -> Result<(Vec<Entrant>, Vec<Conditions>)> {
+        let trials = try_out(specs, patience, jobs);
+        let (mut entrants, mut failures) = (Vec::new(), Vec::new());
+        if is_interrupted() {
+            return Ok((entrants, failures));
+        }
+        for (spec, trial) in specs.iter().zip(trials) {
+            let name = &spec.name;
+            match trial {
+                Ok(entrant) => {
+                    for option in &entrant.unlisted_options {
+                        note(format!(
+                            "warning: {name} does not list the option {option}, and may ignore it"
+                        ));
+                    }
+                    entrants.push(entrant);
+                }
+                Err(failed) => {
+                    note(indented(&format!(
+                        "{name}: {}",
+                        failed.failure.as_deref().unwrap_or_default()
+                    )));
+                    failures.push(*failed);
+                }
+            }
+        }
+        ensure!(!entrants.is_empty(), "no engine started");
+        ensure!(
+            failures.is_empty() || self.keep_going || self.folder().is_some(),
+            "{} of {} engines failed to start; --keep-going plays the rest",
+            failures.len(),
+            specs.len()
+        );
+        Ok((entrants, failures))
     }
-    name_apart(&mut specs).map_err(usage)?;
-    Ok(specs)
 }
 
 fn roster(path: &Path, shared: &Settings) -> Result<Vec<EngineSpec>> {
@@ -77,38 +134,4 @@ fn own_settings(shared: &Settings) -> Result<Vec<EngineSpec>> {
             .map(|(evaluator, depth)| spec(evaluator, Some(depth)))
             .collect()
     }
-}
-
-/// The engines that start, after listing all that do not. Empty after Ctrl-C.
-pub fn admit(specs: &[EngineSpec], arguments: &Arguments, jobs: usize) -> Result<Vec<Entrant>> {
-    let trials = try_out(specs, &arguments.waits.patience(), jobs);
-    let mut entrants = Vec::new();
-    if is_interrupted() {
-        return Ok(entrants);
-    }
-    for (spec, trial) in specs.iter().zip(trials) {
-        let name = &spec.name;
-        match trial {
-            Ok(entrant) => {
-                for option in &entrant.unlisted_options {
-                    note(format!(
-                        "warning: {name} does not list the option {option}, and may ignore it"
-                    ));
-                }
-                entrants.push(entrant);
-            }
-            Err(error) => note(indented(&format!("{name}: {error:#}"))),
-        }
-    }
-    let (failed, all) = (specs.len() - entrants.len(), specs.len());
-    ensure!(!entrants.is_empty(), "no engine started");
-    ensure!(
-        failed == 0 || arguments.keep_going,
-        "{failed} of {all} engines failed to start; --keep-going plays the rest"
-    );
-    ensure!(
-        entrants.len() > 1 || !(arguments.duel || arguments.sprt.is_some()),
-        "the one engine that started has no opponent"
-    );
-    Ok(entrants)
 }

@@ -4,34 +4,30 @@ mod arguments;
 mod lineup;
 mod positions;
 mod progress;
+mod submissions;
 mod tally;
 
-use std::{
-    env,
-    fs::{self, File},
-    io::Write,
-    num::NonZeroUsize,
-    ops::ControlFlow,
-    path::{Path, PathBuf},
-    process::{self, ExitCode},
-    thread,
-    time::SystemTime,
-};
+use std::{io::Write, num::NonZeroUsize, ops::ControlFlow, path::Path, process::ExitCode, thread};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 
-pub use arguments::{Arguments, Waits};
+pub use arguments::{Arguments, Lineup, Waits};
 use positions::Saver;
+pub use positions::read as read_positions;
 use progress::Progress;
 use tally::Tally;
 
-use super::output::{note, stdout, usage};
+use super::{
+    judging::Judges,
+    output::{note, stdout, usage},
+};
 use crate::{
-    arena::{Ledger, Rules, Schedule, Shard, Tournament, Watch, is_interrupted},
-    record::GameRecord,
+    arena::{EngineSpec, Ledger, Rules, Schedule, Shard, Tournament, Watch, is_interrupted},
+    record::{GameRecord, Writer},
     report::{
-        Report,
+        Judges as _, Report,
         stats::{Measure, Sprt},
+        text::counted,
     },
 };
 
@@ -39,7 +35,8 @@ use crate::{
 pub const INTERRUPTED: u8 = 130;
 
 pub fn run(arguments: Arguments) -> Result<ExitCode> {
-    let specs = lineup::specs(&arguments)?;
+    let specs = arguments.lineup.specs()?;
+    let judges = judges(&specs)?;
     let sprt = sprt(&arguments, specs.len())?;
     if arguments.duel && specs.len() < 2 {
         return Err(usage("--duel needs at least two engines"));
@@ -52,15 +49,19 @@ pub fn run(arguments: Arguments) -> Result<ExitCode> {
     let jobs = jobs.map_or(1, NonZeroUsize::get);
 
     let _watch = Watch::start()?;
-    let entrants = lineup::admit(&specs, &arguments, jobs)?;
+    let (entrants, failures) = arguments.lineup.admit(&specs, &rules.patience, jobs)?;
     if is_interrupted() {
         return Ok(INTERRUPTED.into());
     }
+    ensure!(
+        entrants.len() > 1 || !(rules.duel || sprt.is_some()),
+        "the one engine that started has no opponent"
+    );
     let names = entrants.iter().map(|entrant| entrant.spec.name.clone());
     let shard = arguments.shard.unwrap_or(Shard::WHOLE);
     let seeds = arguments.seed..=last_seed;
     let schedule = Schedule::new(names.collect(), rules.duel, seeds, shard);
-    let mut tally = Tally::new(&schedule, sprt);
+    let mut tally = Tally::new(&schedule, rules.target, sprt);
     let mut count = |tally: &mut Tally, pairing, game: &GameRecord| {
         tally.add(pairing, game);
         saver.iter_mut().try_for_each(|s| s.add(pairing, game))
@@ -70,11 +71,20 @@ pub fn run(arguments: Arguments) -> Result<ExitCode> {
     let path = if let Some(path) = &arguments.out {
         path
     } else {
-        scratch = Scratch::create()?;
-        &scratch.0
+        scratch = tempfile::NamedTempFile::new()
+            .context("cannot make a file for the results")?
+            .into_temp_path();
+        &*scratch
     };
+    set_aside(path, &arguments.replay, &specs)?;
+    let engines = Vec::from_iter(
+        entrants
+            .iter()
+            .map(|entrant| &entrant.conditions)
+            .chain(&failures),
+    );
     let found = |pairing, game: &GameRecord| count(&mut tally, pairing, game);
-    let (mut ledger, played) = Ledger::open(path, rules.setup(), &entrants, &schedule, found)?;
+    let (mut ledger, played) = Ledger::open(path, rules.setup(), &engines, &schedule, found)?;
     if !played.is_empty() {
         let (file, played, planned) = (path.display(), tally.played(), tally.planned());
         note(format!("{file} holds {played} of the {planned} games"));
@@ -86,6 +96,10 @@ pub fn run(arguments: Arguments) -> Result<ExitCode> {
             entrants: &entrants,
             schedule: &schedule,
             jobs: jobs.min((tally.planned() - tally.played()) as usize),
+            annotate: &|game| {
+                game.judged = Some(judges.judge(game, rules.four_chance)?);
+                Ok(())
+            },
         };
         tournament.play(&played, |pairing, game| {
             ledger.add(&game)?;
@@ -101,7 +115,7 @@ pub fn run(arguments: Arguments) -> Result<ExitCode> {
     // Where locks bind readers too, the report could not open the file otherwise.
     drop(ledger);
 
-    let summary = summarize(path, &schedule, &tally);
+    let summary = summarize(path, &specs, &schedule, &tally);
     saver.map(Saver::write).transpose()?;
     // A run cut short may have no common seed to rank on, which is no error.
     if !is_interrupted() {
@@ -109,6 +123,7 @@ pub fn run(arguments: Arguments) -> Result<ExitCode> {
     }
     let (played, planned) = (tally.played(), tally.planned());
     let advice = match arguments.out {
+        Some(_) if !arguments.replay.is_empty() => "the same command without --replay resumes",
         Some(_) => "the same command resumes",
         None => "with --out FILE, a run can be resumed",
     };
@@ -116,6 +131,38 @@ pub fn run(arguments: Arguments) -> Result<ExitCode> {
         "interrupted after {played} of {planned} games; {advice}"
     ));
     Ok(INTERRUPTED.into())
+}
+
+fn judges(specs: &[EngineSpec]) -> Result<Judges> {
+    let mut judges = Judges::default();
+    for spec in specs {
+        spec.judge
+            .iter()
+            .try_for_each(|file| judges.name(Some(&spec.name), file))?;
+    }
+    Ok(judges)
+}
+
+/// Moves the games of the engines that are to be played again out of the results.
+fn set_aside(path: &Path, names: &[String], specs: &[EngineSpec]) -> Result<()> {
+    if let Some(name) = names
+        .iter()
+        .find(|&name| specs.iter().all(|spec| spec.name != *name))
+    {
+        return Err(usage(format!(
+            "--replay {name:?} names none of this run's engines"
+        )));
+    }
+    if !names.is_empty() {
+        let archive = path.with_added_extension("replaced");
+        let games = Writer::set_aside(path, names, &archive)?;
+        note(format!(
+            "moved to {}: {}",
+            archive.display(),
+            counted(games as usize, "game")
+        ));
+    }
+    Ok(())
 }
 
 fn rules(arguments: &Arguments) -> Result<Rules> {
@@ -142,18 +189,25 @@ fn sprt(arguments: &Arguments, engines: usize) -> Result<Option<Sprt>> {
     {
         return Err(usage("no game can reach a --sprt-tile above its --target"));
     }
+    if let (Some(target), None) = (arguments.target, arguments.sprt_tile) {
+        note(format!(
+            "warning: --sprt compares scores, which a --target cuts short; --sprt-tile {target} compares its rate"
+        ));
+    }
     let measure = arguments.sprt_tile.map_or(Measure::Score, Measure::Tile);
     Sprt::new(bounds, measure).map(Some).map_err(usage)
 }
 
 /// Prints the ranking of this run's engines, if each has a game.
-fn summarize(path: &Path, schedule: &Schedule, tally: &Tally) -> Result<()> {
-    let games = tally.rows.iter().map(|row| row.scores.count()).min();
-    let Some(games @ 1..) = games else {
+fn summarize(path: &Path, specs: &[EngineSpec], schedule: &Schedule, tally: &Tally) -> Result<()> {
+    if tally.rows.iter().any(|row| row.scores.count() == 0) {
         return Ok(());
-    };
-    let baseline = schedule.names[0].as_str();
-    let report = Report::read_engines(&[path.into()], &schedule.names, Some(baseline))?;
+    }
+    let (baseline, names) = (
+        schedule.names[0].as_str(),
+        Vec::from_iter(specs.iter().map(|spec| spec.name.clone())),
+    );
+    let report = Report::read_engines(&[path.into()], &names, Some(baseline), &Judges::default())?;
     for warning in report.warnings() {
         note(format!("warning: {warning}"));
     }
@@ -161,8 +215,15 @@ fn summarize(path: &Path, schedule: &Schedule, tally: &Tally) -> Result<()> {
     if let Some(sprt) = tally.sprt() {
         let second = &schedule.names[1];
         text += &format!("\nSequential test of {second} over {baseline}: {sprt}\n");
-    } else if let Some(detectable) = tally.detectable(games) {
+    } else if let Some(detectable) = report.detectable() {
         text += &format!("\n{detectable}.\n");
+    }
+    let is_hurried = |spec: &&EngineSpec| !spec.settings.has_limit() && report.was_late(&spec.name);
+    if let Some(spec) = specs.iter().find(is_hurried) {
+        text += &format!(
+            "\n{} was given no limit, so it had the default of 1 ms a move. Give it more with --movetime MS, or no clock with --depth N.\n",
+            spec.name
+        );
     }
     Ok(stdout().write_all(text.as_bytes())?)
 }
@@ -171,23 +232,4 @@ fn summarize(path: &Path, schedule: &Schedule, tally: &Tally) -> Result<()> {
 pub fn indented(text: &str) -> String {
     text.replace(|c: char| c.is_control() && !"\n\t".contains(c), "\u{fffd}")
         .replace('\n', "\n    ")
-}
-
-/// The results file of a run without `--out`.
-struct Scratch(PathBuf);
-
-impl Scratch {
-    fn create() -> Result<Self> {
-        let now = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default();
-        let name = format!("tilefish-{}-{}.jsonl", process::id(), now.subsec_nanos());
-        let path = env::temp_dir().join(name);
-        File::create_new(&path).with_context(|| format!("cannot write {}", path.display()))?;
-        Ok(Self(path))
-    }
-}
-
-impl Drop for Scratch {
-    fn drop(&mut self) {
-        let _ = fs::remove_file(&self.0);
-    }
 }

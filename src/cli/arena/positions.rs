@@ -54,7 +54,11 @@ impl Saver {
         let opened = File::options().append(true).create(true).open(&path);
         opened.with_context(|| format!("cannot write {}", path.display()))?;
         let own = path.canonicalize().ok();
-        let others = [&arguments.out, &arguments.positions, &arguments.roster];
+        let others = [
+            &arguments.out,
+            &arguments.positions,
+            &arguments.lineup.roster,
+        ];
         let mut others = others.into_iter().flatten();
         let is_taken = own.is_some() && others.any(|other| other.canonicalize().ok() == own);
         if !existed {

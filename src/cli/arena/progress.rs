@@ -71,7 +71,7 @@ impl Progress {
         if rows.len() > MOST_ROWS {
             lines.push(format!("and {} more", rows.len() - MOST_ROWS));
         }
-        lines.extend(tally.detectable(tally.seeds));
+        lines.extend(tally.detectable());
         lines.extend(tally.sprt().map(ToString::to_string));
         self.bar.set_message(lines.join("\n"));
         self.bar.set_position(tally.played());

@@ -5,8 +5,14 @@ use std::{collections::HashMap, iter::Peekable, time::Duration};
 use crate::{
     arena::Schedule,
     record::GameRecord,
-    report::stats::{Outcome, Sample, Sprt, Verdict},
+    report::{
+        stats::{Outcome, Sample, Sprt, Verdict},
+        text,
+    },
 };
+
+/// To know the spread of an engine's results.
+const ENOUGH_GAMES: usize = 300;
 
 /// The games of one pairing.
 #[derive(Default)]
@@ -22,6 +28,9 @@ pub struct Tally {
     pub rows: Vec<Row>,
     /// The number of games that each row is to have.
     pub seeds: u64,
+    /// The first row's first games, which tell how noisy results are.
+    first_games: Vec<Outcome>,
+    target: Option<u32>,
     test: Option<OrderedTest>,
 }
 
@@ -34,7 +43,7 @@ struct OrderedTest {
 
 impl Tally {
     /// A test needs a schedule of exactly two pairings.
-    pub fn new(schedule: &Schedule, sprt: Option<Sprt>) -> Self {
+    pub fn new(schedule: &Schedule, target: Option<u32>, sprt: Option<Sprt>) -> Self {
         let rows = schedule.pairings.iter().map(|pairing| {
             let slider = &schedule.names[pairing.slider];
             let against = |placer: usize| format!("{slider} against {}", schedule.names[placer]);
@@ -47,6 +56,8 @@ impl Tally {
         Self {
             rows: rows.collect(),
             seeds: schedule.seed_count(),
+            first_games: Vec::new(),
+            target,
             test: sprt.map(|sprt| OrderedTest {
                 sprt,
                 seeds: seeds.peekable(),
@@ -65,16 +76,19 @@ impl Tally {
             has_fault |= placer.fault.is_some();
         }
         row.faults += u64::from(has_fault);
+        if pairing == 0 && self.first_games.len() < ENOUGH_GAMES {
+            self.first_games.push(game.into());
+        }
         if let Some(test) = &mut self.test {
-            test.waiting.entry(game.seed).or_default()[pairing] = Some(Outcome {
-                score: game.score,
-                largest_tile: game.largest_tile,
-            });
+            test.waiting.entry(game.seed).or_default()[pairing] = Some(game.into());
             while let Some(&seed) = test.seeds.peek()
-                && let Some(&[Some(first), Some(second)]) = test.waiting.get(&seed)
+                && test
+                    .waiting
+                    .get(&seed)
+                    .is_some_and(|pair| pair.iter().all(Option::is_some))
+                && let Some([Some(first), Some(second)]) = test.waiting.remove(&seed)
             {
                 test.sprt.push(first, second);
-                test.waiting.remove(&seed);
                 test.seeds.next();
             }
         }
@@ -110,14 +124,14 @@ impl Tally {
         (spent, left.sum())
     }
 
-    /// Says what difference from the first row `games` games each can detect.
-    pub fn detectable(&self, games: u64) -> Option<String> {
-        let first = &self.rows[0];
-        let percent = first.scores.detectable_percent(games)?;
-        Some(format!(
-            "{games} games each can detect a difference of about {percent:.1}% from {}",
-            first.label
-        ))
+    /// Says what difference from the first row the whole run can detect.
+    pub fn detectable(&self) -> Option<String> {
+        text::detectable(
+            &self.first_games,
+            self.target,
+            self.seeds,
+            &self.rows[0].label,
+        )
     }
 }
 
@@ -130,7 +144,7 @@ mod tests {
     fn the_test_waits_for_the_earliest_seed() {
         let schedule = Schedule::new(vec!["a".into(), "b".into()], false, 1..=200, Shard::WHOLE);
         let sprt = Sprt::new("0,5".parse().unwrap(), Measure::Score).unwrap();
-        let mut tally = Tally::new(&schedule, Some(sprt));
+        let mut tally = Tally::new(&schedule, None, Some(sprt));
         for seed in (1..=200).rev() {
             assert!(!tally.is_decided(), "decided before seed {seed} was in");
             for (pairing, score) in [1000 + seed, 3000 + seed].into_iter().enumerate() {

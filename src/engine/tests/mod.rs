@@ -1,5 +1,6 @@
 //! The search, its limits and its weights, through the engine's door.
 
+mod losses;
 mod naive;
 
 use super::*;
@@ -10,7 +11,12 @@ use crate::{
 };
 
 const EVALUATORS: [&str; 3] = ["default", "snake", "blend"];
+const SPAWNERS: [&str; 4] = ["random", "adversarial", "adversarial2", "path"];
 const MIDDLE_GAME: Board = Board([12, 11, 9, 8, 3, 4, 5, 7, 2, 1, 3, 2, 0, 1, 0, 0]);
+
+fn board(text: &str) -> Board {
+    crate::notation::parse_board(text, Default::default()).unwrap()
+}
 
 fn engine_with(options: &[(&str, &str)]) -> Engine {
     let mut engine = Engine::new();
@@ -88,44 +94,25 @@ fn a_new_game_forgets_earlier_searches_however_many_there_were() {
 }
 
 #[test]
-fn a_proved_loss_is_true_and_a_later_one_is_preferred() {
-    fn longest_life(board: Board, limit: u32) -> u32 {
-        let afters = board
-            .legal_slides()
-            .filter(|_| limit > 0)
-            .map(|slide| board.slide(slide).unwrap().0);
-        afters
-            .flat_map(placements)
-            .map(|(_, placed)| 1 + longest_life(placed, limit - 1))
-            .max()
-            .unwrap_or(0)
+fn a_deeper_search_does_not_answer_for_a_depth_limit() {
+    let board = board("4096 2048 512 256/8 16 32 128/4 2 8 4/0 2 0 0");
+    let fresh = Engine::new().search(board, &Limits::depth(2)).lines;
+    for earlier in [Limits::nodes(3000), Limits::depth(4)] {
+        let mut engine = Engine::new();
+        assert_ne!(engine.search(board, &earlier).lines, fresh);
+        assert_eq!(engine.search(board, &Limits::depth(2)).lines, fresh);
     }
-    for evaluator in EVALUATORS {
-        let (mut engine, mut proved) = (
-            engine_with(&[("Evaluator", evaluator), ("MultiPV", "4")]),
-            0,
-        );
-        for board in crowded(9).take(400) {
-            let lines = engine.search(board, &Limits::depth(3)).lines;
-            assert!(
-                lines.is_sorted_by_key(|line| std::cmp::Reverse(line.loss_in.unwrap_or(u32::MAX)))
-                    || lines[0].loss_in.is_none(),
-                "{board}"
-            );
-            if let Some(most) = lines
-                .iter()
-                .map(|line| line.loss_in)
-                .collect::<Option<Vec<_>>>()
-            {
-                assert_eq!(
-                    most.into_iter().max(),
-                    Some(longest_life(board, 4)),
-                    "{board}"
-                );
-                proved += 1;
-            }
-        }
-        assert!(proved >= 10, "{proved}");
+}
+
+#[test]
+fn cuts_never_cost_a_classic_evaluator_nodes() {
+    for evaluator in ["snake", "blend"] {
+        let [with, without] = ["true", "false"].map(|cuts| {
+            engine_with(&[("Evaluator", evaluator), ("Cuts", cuts)])
+                .search(MIDDLE_GAME, &Limits::depth(5))
+                .nodes
+        });
+        assert!(with <= without, "{evaluator}: {with} {without}");
     }
 }
 
@@ -308,18 +295,15 @@ fn a_refused_weights_file_leaves_the_weights_as_they_were() {
 fn other_weights_are_not_answered_from_the_cache() {
     let mut engine = Engine::new();
     let before = engine.search(MIDDLE_GAME, &Limits::depth(2)).lines[0];
-    engine.set_judges(Judges::network(
-        Network::new("32x16 0:0-1".parse().unwrap(), 2.0)
-            .unwrap()
-            .into(),
-    ));
+    let even = || Network::new("32x16 0:0-1".parse().unwrap(), 2.0).unwrap();
+    engine.set_weights(StagedEvaluator::network(even().into()));
     let limits = Limits {
         searchmoves: vec![Move::Slide(Direction::Left)],
         ..Limits::depth(2)
     };
     assert_close(
         engine.search(MIDDLE_GAME, &limits).lines[0].value,
-        -0.5 * f64::from(crate::eval::network::sigmoid(0.0)),
+        -0.5 * f64::from(crate::eval::tests::risk(&even(), Board::EMPTY)),
         "even risks",
     );
     engine.set_option("EvalFile", "<embedded>").unwrap();

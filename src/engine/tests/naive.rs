@@ -6,8 +6,6 @@ use crate::{
     game::Side,
 };
 
-const SPAWNERS: [&str; 4] = ["random", "adversarial", "adversarial2", "path"];
-
 /// Plain recursion, with no cuts, no table and no ordering.
 struct Naive<'a> {
     evaluator: &'a str,
@@ -115,6 +113,7 @@ fn exact_and_off_equal_a_naive_search() {
                 ("MultiPV", lines),
             ])
         });
+        let mut compared = 0;
         for (index, board) in crowded(6).take(12).chain([MIDDLE_GAME]).enumerate() {
             let position = Position {
                 board,
@@ -142,6 +141,21 @@ fn exact_and_off_equal_a_naive_search() {
                         analysis.lines().len(),
                         ranked.len().min(engine.settings.multi_pv)
                     );
+                    // A proved loss has its own value and rank, which `losses` tests.
+                    let is_lost = |played: Move| {
+                        let after = position.play(played).unwrap().0.board;
+                        crate::search::slides_left(played, after, depth, &engine.settings).is_some()
+                    };
+                    if ranked.iter().any(|&(played, _)| is_lost(played))
+                        && analysis
+                            .lines()
+                            .iter()
+                            .zip(&ranked)
+                            .any(|(line, ranked)| line.loss_in.is_some() || is_lost(ranked.0))
+                    {
+                        continue;
+                    }
+                    compared += 1;
                     for (line, (_, value)) in analysis.lines().iter().zip(&ranked) {
                         assert_close(line.value, *value, &context);
                         let own = ranked
@@ -153,5 +167,6 @@ fn exact_and_off_equal_a_naive_search() {
                 }
             }
         }
+        assert!(compared > 50, "{evaluator} {spawner}: {compared}");
     }
 }

@@ -1,199 +1,98 @@
-//! From a board to the rows that it selects.
+//! From a board in its standard form to the rows that it selects.
 //!
-//! The board is first brought to a standard form, so that boards that play alike share weights.
-//! Above 512, each run of missing tile values is shrunk to one. Then the board is turned or
-//! mirrored so that its weight lies in the top left corner and along the top row.
+//! Cells are read in *quads* of up to four. A small pattern is one quad, whose number is its row.
+//! A large pattern is two, which make a key.
 
 use bytemuck::cast;
 
-use super::shape::{MAX_PATTERNS, STAGES, Shape};
-use crate::game::{Board, Simd};
-
-/// The exponent of 512. The tiles above it make the stage.
-const LAST_SMALL: u8 = 9;
-
-/// For each stage, how far each exponent above [`LAST_SMALL`] is lowered.
-static SHRINK: [[u8; 16]; STAGES] = {
-    let mut table = [[0; 16]; STAGES];
-    let mut stage = 0;
-    while stage < STAGES {
-        let mut above = 3;
-        while above <= 8 {
-            let two_missing_below = stage >> (above - 3) & 3 == 0;
-            table[stage][above] = table[stage][above - 1] + two_missing_below as u8;
-            above += 1;
-        }
-        stage += 1;
-    }
-    table
+use super::{
+    kept::{Kept, key_ranges},
+    shape::{MAX_LARGE, MAX_PATTERNS, Pattern, Shape},
+    standard::{STAGES, Standard},
 };
+use crate::game::Simd;
 
-/// The bit in the stage of each exponent above [`LAST_SMALL`].
-const STAGE_BIT: [u8; 16] = [0, 1, 2, 4, 8, 16, 32, 64, 128, 0, 0, 0, 0, 0, 0, 0];
+/// Room for the stage, the phase and every quad.
+const PLACES: usize = 8 + (MAX_PATTERNS + MAX_LARGE).next_multiple_of(8);
 
-/// How heavy each exponent from 2 up is, when the board is turned.
-const MASS: [u8; 16] = [
-    0, 1, 2, 3, 5, 8, 13, 21, 34, 52, 76, 106, 140, 176, 214, 255,
-];
-/// How strongly each cell of the standard form pulls.
-const PULL: [u8; 16] = [40, 32, 26, 22, 18, 14, 12, 10, 6, 5, 4, 3, 1, 1, 0, 0];
-
-/// The eight symmetries: for each cell of the turned board, the cell that it comes from.
-pub const SYMMETRIES: [[u8; 16]; 8] = {
-    let mut symmetries = [[0; 16]; 8];
-    let mut index = 0;
-    while index < 8 * 16 {
-        let (symmetry, cell) = (index / 16, index % 16);
-        let turned = if symmetry & 4 == 0 {
-            cell
-        } else {
-            cell % 4 * 4 + cell / 4
-        };
-        symmetries[symmetry][cell] = (turned ^ ((symmetry & 1) * 3) ^ ((symmetry & 2) * 6)) as u8;
-        index += 1;
-    }
-    symmetries
-};
-
-/// [`PULL`] as each symmetry lays it over the unturned board.
-const PULLS: [[u8; 16]; 8] = {
-    let mut pulls = [[0; 16]; 8];
-    let mut index = 0;
-    while index < 8 * 16 {
-        pulls[index / 16][SYMMETRIES[index / 16][index % 16] as usize] = PULL[index % 16];
-        index += 1;
-    }
-    pulls
-};
-
-/// A board in its standard form.
-#[derive(Clone, Copy, Default)]
-pub struct Standard {
-    cells: [u8; 16],
-    stage: u8,
-}
-
-impl Standard {
-    #[inline(always)]
-    pub fn portable(board: Board) -> Self {
-        let above = |exponent: u8| usize::from(exponent.saturating_sub(LAST_SMALL));
-        let stage = board
-            .0
-            .iter()
-            .fold(0, |stage, &exponent| stage | STAGE_BIT[above(exponent)]);
-        let shrunk = board
-            .0
-            .map(|exponent| exponent - SHRINK[usize::from(stage)][above(exponent)]);
-        let masses = shrunk.map(|exponent| MASS[usize::from(exponent.saturating_sub(2))]);
-        let moments = PULLS.map(|pull| {
-            (0..16)
-                .map(|cell| i32::from(masses[cell]) * i32::from(pull[cell]))
-                .sum()
-        });
-        let cells = SYMMETRIES[heaviest(moments, [0, 1, 2, 3, 4, 5, 6, 7])]
-            .map(|cell| shrunk[usize::from(cell)]);
-        Self { cells, stage }
-    }
-
-    #[inline(always)]
-    pub fn vector<S: Simd>(s: S, board: Board) -> Self {
-        let board = s.both_halves(&board.0);
-        let above = s.saturating_sub8(board, cast([LAST_SMALL; 32]));
-        let [low, high, ..]: [u64; 4] = cast(s.shuffle(s.both_halves(&STAGE_BIT), above));
-        let stage = [32, 16, 8]
-            .iter()
-            .fold(low | high, |bits, shift| bits | bits >> shift) as u8;
-        let shrunk = s.sub8(
-            board,
-            s.shuffle(s.both_halves(&SHRINK[usize::from(stage)]), above),
-        );
-
-        let masses = s.shuffle(
-            s.both_halves(&MASS),
-            s.saturating_sub8(shrunk, cast([2_u8; 32])),
-        );
-        let mut sums: [S::Vector; 4] = cast(PULLS);
-        for sum in &mut sums {
-            *sum = s.dot16(s.dot8(masses, *sum), cast([1_i16; 16]));
-        }
-        let moments = s.pair_sums32(
-            s.pair_sums32(sums[0], sums[1]),
-            s.pair_sums32(sums[2], sums[3]),
-        );
-        let symmetry = heaviest(cast(moments), [0, 2, 4, 6, 1, 3, 5, 7]);
-        let [cells, _]: [[u8; 16]; 2] =
-            cast(s.shuffle(shrunk, s.both_halves(&SYMMETRIES[symmetry])));
-        Self { cells, stage }
-    }
-}
-
-/// The rows that one board selects.
+/// The rows that one board selects, one from each table.
 #[derive(Clone, Copy)]
 #[repr(C, align(32))]
-pub struct Selection {
-    pub patterns: [[u32; 8]; MAX_PATTERNS / 8],
-    pub stage: u32,
-}
+pub struct Selection([u32; PLACES]);
 
 impl Selection {
-    pub const NONE: Self = Self {
-        patterns: [[0; 8]; MAX_PATTERNS / 8],
-        stage: 0,
-    };
+    pub const NONE: Self = Self([0; PLACES]);
+    /// The place of the first quad, which is aligned for a vector.
+    const QUADS: usize = 8;
+
+    #[inline(always)]
+    fn quads(&mut self) -> &mut [[u32; 8]] {
+        self.0[Self::QUADS..].as_chunks_mut().0
+    }
 }
 
-/// Eight patterns, one in each 32-bit lane.
+/// Eight quads, one in each 32-bit lane.
 #[derive(Clone, Default)]
 #[repr(C, align(32))]
 struct Group {
     cells: [[u8; 4]; 8],
     floors: [[u8; 4]; 8],
-    /// The highest symbol. Zero for a cell that the pattern does not have.
+    /// The highest symbol. Zero for a cell that the quad does not have.
     tops: [[u8; 4]; 8],
     cell_strides: [[u8; 4]; 8],
     pair_strides: [[u16; 2]; 8],
-    first_rows: [u32; 8],
+    firsts: [u32; 8],
 }
 
 /// A shape's patterns, laid out for vector code.
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub struct Indexer {
     groups: Vec<Group>,
-    patterns: usize,
+    quads: usize,
+    /// The places of the stage's row, and of the first large pattern's.
+    first: usize,
+    first_large: usize,
+    /// For each large pattern, what its second quad counts.
+    strides: Vec<u32>,
 }
 
 impl Indexer {
     pub fn new(shape: &Shape) -> Self {
-        let mut groups = vec![Group::default(); shape.patterns.len().div_ceil(8)];
-        let mut first_row = STAGES;
-        for (index, pattern) in shape.patterns.iter().enumerate() {
-            let (group, lane) = (&mut groups[index / 8], index % 8);
-            let (len, symbols) = (pattern.cells.len(), pattern.symbols());
-            group.cells[lane][..len].copy_from_slice(&pattern.cells);
-            group.floors[lane] = [pattern.floor; 4];
-            group.tops[lane][..len].fill(pattern.cap - pattern.floor);
-            group.cell_strides[lane] = [1, symbols as u8, 1, symbols as u8];
-            group.pair_strides[lane] = [1, (symbols * symbols) as u16];
-            group.first_rows[lane] = first_row as u32;
-            first_row += pattern.rows();
+        let mut indexer = Self {
+            first: Selection::QUADS - 1 - usize::from(shape.phase),
+            first_large: Selection::QUADS + shape.small.len(),
+            ..Self::default()
+        };
+        let mut row = shape.fixed_rows() - shape.small.iter().map(Pattern::keys).sum::<usize>();
+        for pattern in &shape.small {
+            indexer.add_quad(pattern, &pattern.cells, row);
+            row += pattern.keys();
         }
-        Self {
-            groups,
-            patterns: shape.patterns.len(),
+        for (pattern, keys) in shape.large.iter().zip(key_ranges(shape)) {
+            indexer.add_quad(pattern, &pattern.cells[..4], keys.start);
+            indexer.add_quad(pattern, &pattern.cells[4..], 0);
+            indexer.strides.push(pattern.symbols().pow(4) as u32);
         }
+        indexer
     }
 
-    /// The rows of the patterns in `selection`, without its stage.
-    #[inline(always)]
-    pub fn pattern_rows<'a>(&self, selection: &'a Selection) -> &'a [u32] {
-        &selection.patterns.as_flattened()[..self.patterns]
+    fn add_quad(&mut self, pattern: &Pattern, cells: &[u8], first: usize) {
+        self.groups.resize(self.quads / 8 + 1, Group::default());
+        let (group, lane) = (&mut self.groups[self.quads / 8], self.quads % 8);
+        let symbols = pattern.symbols();
+        group.cells[lane][..cells.len()].copy_from_slice(cells);
+        group.floors[lane] = [pattern.floor; 4];
+        group.tops[lane][..cells.len()].fill(pattern.cap - pattern.floor);
+        group.cell_strides[lane] = [1, symbols as u8, 1, symbols as u8];
+        group.pair_strides[lane] = [1, (symbols * symbols) as u16];
+        group.firsts[lane] = first as u32;
+        self.quads += 1;
     }
 
     #[inline(always)]
-    pub fn select_portable(&self, standard: &Standard, selection: &mut Selection) {
-        selection.stage = standard.stage.into();
-        for (group, rows) in self.groups.iter().zip(&mut selection.patterns) {
-            for (lane, row) in rows.iter_mut().enumerate() {
+    pub fn quads_portable(&self, standard: &Standard, selection: &mut Selection) {
+        for (group, quads) in self.groups.iter().zip(selection.quads()) {
+            for (lane, quad) in quads.iter_mut().enumerate() {
                 let symbols = u32::from(group.cell_strides[lane][1]);
                 let index = (0..4).rev().fold(0, |index, place| {
                     let exponent = standard.cells[usize::from(group.cells[lane][place])];
@@ -202,16 +101,15 @@ impl Indexer {
                         .min(group.tops[lane][place]);
                     index * symbols + u32::from(symbol)
                 });
-                *row = group.first_rows[lane] + index;
+                *quad = group.firsts[lane] + index;
             }
         }
     }
 
     #[inline(always)]
-    pub fn select_vector<S: Simd>(&self, s: S, standard: &Standard, selection: &mut Selection) {
+    pub fn quads_vector<S: Simd>(&self, s: S, standard: &Standard, selection: &mut Selection) {
         let cells = s.both_halves(&standard.cells);
-        selection.stage = standard.stage.into();
-        for (group, rows) in self.groups.iter().zip(&mut selection.patterns) {
+        for (group, quads) in self.groups.iter().zip(selection.quads()) {
             let exponents = s.shuffle(cells, cast(group.cells));
             let symbols = s.min8(
                 s.saturating_sub8(exponents, cast(group.floors)),
@@ -221,17 +119,35 @@ impl Indexer {
                 s.dot8(symbols, cast(group.cell_strides)),
                 cast(group.pair_strides),
             );
-            *rows = cast(s.add32(index, cast(group.first_rows)));
+            *quads = cast(s.add32(index, cast(group.firsts)));
         }
     }
-}
 
-/// The symmetry with the largest moment, and the last of equals.
-#[inline(always)]
-fn heaviest(moments: [i32; 8], symmetries: [i32; 8]) -> usize {
-    let mut best = 0;
-    for (moment, symmetry) in moments.into_iter().zip(symmetries) {
-        best = best.max(moment << 3 | symmetry);
+    /// After the quads: adds the stage and the phase, and makes the large patterns' keys.
+    #[inline(always)]
+    pub fn keys<'a>(&self, standard: &Standard, selection: &'a mut Selection) -> &'a [u32] {
+        selection.0[Selection::QUADS - 1] = STAGES as u32 + u32::from(standard.phase);
+        selection.0[self.first] = standard.stage.into();
+        let places = &mut selection.0[self.first_large..][..2 * self.strides.len()];
+        for (pattern, stride) in self.strides.iter().enumerate() {
+            places[pattern] = places[2 * pattern] + places[2 * pattern + 1] * stride;
+        }
+        &places[..self.strides.len()]
     }
-    (best & 7) as usize
+
+    /// After the keys: turns them into rows.
+    #[inline(always)]
+    pub fn look_up(&self, kept: &Kept, selection: &mut Selection) {
+        for (pattern, key) in selection.0[self.first_large..][..self.strides.len()]
+            .iter_mut()
+            .enumerate()
+        {
+            *key = kept.row(pattern, *key);
+        }
+    }
+
+    #[inline(always)]
+    pub fn rows<'a>(&self, selection: &'a Selection) -> &'a [u32] {
+        &selection.0[self.first..self.first_large + self.strides.len()]
+    }
 }

@@ -1,58 +1,45 @@
-//! The network's arithmetic. It is all in integers up to the logit, so every path agrees exactly.
+//! The network's arithmetic. It is all in integers up to the outputs, so every path agrees exactly.
 
 use bytemuck::cast;
 
 use super::{
     Network,
-    index::{Indexer, Selection, Standard},
+    head::{ACTIVATION_UNIT, Block, OUTPUT_UNIT},
+    index::{Indexer, Selection},
+    shape::{MAX_HIDDEN, MAX_OUTPUTS},
+    standard::Standard,
 };
 use crate::game::{Board, Kernel, Portable, Simd};
 
-/// What 1.0 is in a row, in a hidden weight and in an output weight.
-pub const ROW_UNIT: f32 = 256.0;
-pub const HIDDEN_UNIT: f32 = 1024.0;
-pub const OUTPUT_UNIT: f32 = 1024.0;
-/// What 1.0 is in a hidden unit's activation, which is its sum without the lowest byte.
-pub const ACTIVATION_UNIT: f32 = ROW_UNIT * HIDDEN_UNIT / 256.0;
 /// The largest hidden sum: the activation must fit 16 bits.
 const HIDDEN_CAP: i32 = (1 << 23) - 1;
 
-/// Sixteen hidden units.
-#[derive(Clone, Default)]
-#[repr(C, align(32))]
-pub struct Block {
-    pub biases: [i32; 16],
-    /// Each unit's weight in the output, beside a zero.
-    pub outputs: [[i16; 2]; 16],
-    /// For each pair of inputs, each unit's two weights.
-    pub weights: Vec<Pairs>,
-}
-
-#[derive(Clone, Copy, Default)]
-#[repr(C, align(64))]
-pub struct Pairs(pub [[i16; 2]; 16]);
+/// A block's activations. Unit `n` lies beside unit `n + 8`.
+pub type Activations = [[i16; 2]; 8];
+type Outputs = [i32; MAX_OUTPUTS];
 
 /// A kernel that can run the network.
 pub trait Infer: Kernel {
     fn standard_form(self, board: Board) -> Standard;
 
-    fn rows_of(self, indexer: &Indexer, standard: &Standard, selection: &mut Selection);
-
-    #[inline(always)]
-    fn select_rows(self, indexer: &Indexer, board: Board, selection: &mut Selection) {
-        self.rows_of(indexer, &self.standard_form(board), selection);
-    }
+    fn quads(self, indexer: &Indexer, standard: &Standard, selection: &mut Selection);
 
     /// The sum of the selected rows, which are `16 * N` wide, with negative sums made zero.
-    fn inputs<const N: usize>(
-        self,
-        rows: &[[[i8; 16]; N]],
-        stage: u32,
-        selected: &[u32],
-    ) -> [[i16; 16]; N];
+    fn inputs<const N: usize>(self, rows: &[[[i8; 16]; N]], selected: &[u32]) -> [[i16; 16]; N];
 
-    /// What a block of hidden units adds to the logit.
-    fn block<const N: usize>(self, block: &Block, inputs: &[[i16; 16]; N]) -> i32;
+    fn activations<const N: usize>(self, block: &Block, inputs: &[[i16; 16]; N]) -> Activations;
+
+    /// Adds a block's part to the outputs.
+    fn outputs(self, block: &Block, activations: &Activations, sums: Outputs) -> Outputs;
+}
+
+#[inline(always)]
+fn add_products<const N: usize>(sums: &mut [i32; N], pair: [i16; 2], weights: &[[i16; 2]; N]) {
+    for (sum, weights) in sums.iter_mut().zip(weights) {
+        *sum = sum.wrapping_add(
+            i32::from(pair[0]) * i32::from(weights[0]) + i32::from(pair[1]) * i32::from(weights[1]),
+        );
+    }
 }
 
 impl Infer for Portable {
@@ -62,18 +49,13 @@ impl Infer for Portable {
     }
 
     #[inline(always)]
-    fn rows_of(self, indexer: &Indexer, standard: &Standard, selection: &mut Selection) {
-        indexer.select_portable(standard, selection);
+    fn quads(self, indexer: &Indexer, standard: &Standard, selection: &mut Selection) {
+        indexer.quads_portable(standard, selection);
     }
 
     #[inline(always)]
-    fn inputs<const N: usize>(
-        self,
-        rows: &[[[i8; 16]; N]],
-        stage: u32,
-        selected: &[u32],
-    ) -> [[i16; 16]; N] {
-        let mut sums = rows[stage as usize].map(|weights| weights.map(i16::from));
+    fn inputs<const N: usize>(self, rows: &[[[i8; 16]; N]], selected: &[u32]) -> [[i16; 16]; N] {
+        let mut sums = [[0; 16]; N];
         for &row in selected {
             for (sum, &weight) in sums
                 .as_flattened_mut()
@@ -87,27 +69,28 @@ impl Infer for Portable {
     }
 
     #[inline(always)]
-    fn block<const N: usize>(self, block: &Block, inputs: &[[i16; 16]; N]) -> i32 {
+    fn activations<const N: usize>(self, block: &Block, inputs: &[[i16; 16]; N]) -> Activations {
         let mut sums = block.biases;
-        for (pair, weights) in inputs
+        for (&pair, weights) in inputs
             .as_flattened()
-            .as_chunks::<2>()
+            .as_chunks()
             .0
             .iter()
             .zip(&block.weights)
         {
-            for (sum, weights) in sums.iter_mut().zip(weights.0) {
-                *sum = sum.wrapping_add(
-                    i32::from(pair[0]) * i32::from(weights[0])
-                        + i32::from(pair[1]) * i32::from(weights[1]),
-                );
-            }
+            add_products(&mut sums, pair, &weights.0);
         }
-        let terms = sums
-            .iter()
-            .zip(block.outputs)
-            .map(|(&sum, [weight, _])| (sum.clamp(0, HIDDEN_CAP) >> 8) * i32::from(weight));
-        terms.fold(0, i32::wrapping_add)
+        std::array::from_fn(|unit| {
+            [sums[unit], sums[unit + 8]].map(|sum| (sum.clamp(0, HIDDEN_CAP) >> 8) as i16)
+        })
+    }
+
+    #[inline(always)]
+    fn outputs(self, block: &Block, activations: &Activations, mut sums: Outputs) -> Outputs {
+        for (&pair, weights) in activations.iter().zip(&block.outputs) {
+            add_products(&mut sums, pair, weights);
+        }
+        sums
     }
 }
 
@@ -118,21 +101,13 @@ impl<S: Simd> Infer for S {
     }
 
     #[inline(always)]
-    fn rows_of(self, indexer: &Indexer, standard: &Standard, selection: &mut Selection) {
-        indexer.select_vector(self, standard, selection);
+    fn quads(self, indexer: &Indexer, standard: &Standard, selection: &mut Selection) {
+        indexer.quads_vector(self, standard, selection);
     }
 
     #[inline(always)]
-    fn inputs<const N: usize>(
-        self,
-        rows: &[[[i8; 16]; N]],
-        stage: u32,
-        selected: &[u32],
-    ) -> [[i16; 16]; N] {
+    fn inputs<const N: usize>(self, rows: &[[[i8; 16]; N]], selected: &[u32]) -> [[i16; 16]; N] {
         let mut sums = [self.splat32(0); N];
-        for (sum, weights) in sums.iter_mut().zip(&rows[stage as usize]) {
-            *sum = self.widen(weights);
-        }
         for &row in selected {
             for (sum, weights) in sums.iter_mut().zip(&rows[row as usize]) {
                 *sum = self.add16(*sum, self.widen(weights));
@@ -146,7 +121,7 @@ impl<S: Simd> Infer for S {
     }
 
     #[inline(always)]
-    fn block<const N: usize>(self, block: &Block, inputs: &[[i16; 16]; N]) -> i32 {
+    fn activations<const N: usize>(self, block: &Block, inputs: &[[i16; 16]; N]) -> Activations {
         let mut sums: [S::Vector; 2] = cast(block.biases);
         for (&pair, weights) in inputs
             .as_flattened()
@@ -159,51 +134,61 @@ impl<S: Simd> Infer for S {
             sums[0] = self.add32(sums[0], self.dot16(pair, weights[0]));
             sums[1] = self.add32(sums[1], self.dot16(pair, weights[1]));
         }
-        let mut total = self.splat32(0);
-        for (sum, outputs) in sums
-            .into_iter()
-            .zip(cast::<_, [S::Vector; 2]>(block.outputs))
-        {
-            let clamped = self.min32(self.max32(sum, self.splat32(0)), self.splat32(HIDDEN_CAP));
-            total = self.add32(total, self.dot16(self.byte_down32(clamped), outputs));
+        for sum in &mut sums {
+            *sum = self.byte_down32(
+                self.min32(self.max32(*sum, self.splat32(0)), self.splat32(HIDDEN_CAP)),
+            );
         }
-        cast::<_, [i32; 8]>(total)
-            .into_iter()
-            .fold(0, i32::wrapping_add)
+        cast(self.add32(sums[0], self.shift_up32(sums[1], self.splat32(16))))
+    }
+
+    #[inline(always)]
+    fn outputs(self, block: &Block, activations: &Activations, sums: Outputs) -> Outputs {
+        let mut sums = cast(sums);
+        for (&pair, &weights) in activations.iter().zip(&block.outputs) {
+            sums = self.add32(sums, self.dot16(self.splat32(cast(pair)), cast(weights)));
+        }
+        cast(sums)
     }
 }
 
-/// The logistic function, from the four basic operations so that it is the same on every CPU.
+/// e to the power of minus `logit`, from the four basic operations so that it is the same on every CPU.
 ///
-/// The result stays strictly between 0 and 1: a live board is always better than a lost one.
+/// It is bounded, which keeps a risk strictly between 0 and 1: a live board is always better than a lost one.
 #[inline(always)]
-pub fn sigmoid(logit: f32) -> f32 {
+pub fn reciprocal_exp(logit: f32) -> f32 {
     // Adding this leaves the nearest integer in the lowest bits, in a way that vectorises.
     const ROUNDER: f32 = (3 << 22) as f32;
     let power = (logit * -std::f32::consts::LOG2_E).clamp(-12.0, 30.0) + 127.0;
     let whole = power - 0.5 + ROUNDER;
     let fraction = power - (whole - ROUNDER);
     let mantissa = 1.0 + fraction * (0.695_56 + fraction * (0.226_17 + fraction * 0.078_27));
-    1.0 / (1.0 + f32::from_bits(whole.to_bits() << 23) * mantissa)
+    f32::from_bits(whole.to_bits() << 23) * mantissa
 }
 
 /// Boards go through each step together, so that one's loads overlap another's arithmetic.
-const BATCH: usize = 16;
+pub const BATCH: usize = 16;
 /// The widest row, in vectors of sixteen.
 const WIDEST: usize = 8;
 
-/// Working space for [`Network::risks`], kept by the caller so that it is cleared only once.
+/// Working space for [`Network::risks`]. It holds each step's result for the last batch.
 #[repr(C, align(32))]
 pub struct Scratch {
-    inputs: [[i16; 16]; WIDEST * BATCH],
-    selections: [Selection; BATCH],
-    standards: [Standard; BATCH],
+    /// One board's after another.
+    pub inputs: [[i16; 16]; WIDEST * BATCH],
+    pub activations: [[Activations; MAX_HIDDEN / 16]; BATCH],
+    /// The odds of losing that each output gives. They add up to the board's.
+    pub odds: [[f32; MAX_OUTPUTS]; BATCH],
+    pub selections: [Selection; BATCH],
+    pub standards: [Standard; BATCH],
 }
 
 impl Default for Scratch {
     fn default() -> Self {
         Self {
             inputs: [[0; 16]; WIDEST * BATCH],
+            activations: Default::default(),
+            odds: Default::default(),
             selections: [Selection::NONE; BATCH],
             standards: [Standard::default(); BATCH],
         }
@@ -212,8 +197,6 @@ impl Default for Scratch {
 
 impl Network {
     /// The risk of losing from each of `boards`, on which the placer is to move.
-    ///
-    /// Entries of `risks` past the last board may be overwritten.
     #[inline(always)]
     pub fn risks<K: Infer>(
         &self,
@@ -240,50 +223,99 @@ impl Network {
         kernel.run(
             #[inline(always)]
             || {
-                let rows = self.rows.as_chunks::<16>().0.as_chunks::<N>().0;
-                let Scratch {
-                    inputs,
-                    selections,
-                    standards,
-                } = scratch;
-                let inputs = &mut inputs.as_chunks_mut::<N>().0[..BATCH];
-                let mut logits = [0; BATCH];
                 for (boards, risks) in boards.chunks(BATCH).zip(risks.chunks_mut(BATCH)) {
-                    for (&board, standard) in boards.iter().zip(&mut *standards) {
-                        *standard = kernel.standard_form(board);
-                    }
-                    for (standard, selection) in
-                        standards[..boards.len()].iter().zip(&mut *selections)
-                    {
-                        kernel.rows_of(&self.indexer, standard, selection);
-                        for &row in self.indexer.pattern_rows(selection) {
-                            kernel.prefetch(rows.as_ptr().wrapping_add(row as usize));
-                        }
-                    }
-                    for (selection, inputs) in selections[..boards.len()].iter().zip(&mut *inputs) {
-                        *inputs = kernel.inputs(
-                            rows,
-                            selection.stage,
-                            self.indexer.pattern_rows(selection),
-                        );
-                    }
-                    for (inputs, sum) in inputs[..boards.len()].iter().zip(&mut logits) {
-                        let mut logit = self.output_bias;
-                        for block in &self.blocks {
-                            logit = logit.wrapping_add(kernel.block(block, inputs));
-                        }
-                        *sum = logit;
-                    }
-                    let mut all = [0.0; BATCH];
-                    for (risk, logit) in all.iter_mut().zip(logits) {
-                        *risk = sigmoid(logit as f32 / (ACTIVATION_UNIT * OUTPUT_UNIT));
-                    }
-                    match risks.first_chunk_mut() {
-                        Some(whole) => *whole = all,
-                        None => risks[..boards.len()].copy_from_slice(&all[..boards.len()]),
-                    }
+                    self.sum_rows::<K, N>(kernel, scratch, boards);
+                    self.run_head::<K, N>(kernel, scratch, &mut risks[..boards.len()]);
+                    self.heed_the_rules(kernel, boards, risks);
                 }
             },
         );
+    }
+
+    /// A dead end is a loss one move away, whatever the network thinks, and any other board may last longer.
+    #[inline(always)]
+    fn heed_the_rules<K: Infer>(&self, kernel: K, boards: &[Board], risks: &mut [f32]) {
+        let (discount, mut nearly_full) = (self.discount(), 0_u32);
+        for (place, (&board, risk)) in boards.iter().zip(&mut *risks).enumerate() {
+            *risk = risk.min(discount * discount);
+            nearly_full |= u32::from(kernel.empty_mask(board).count_ones() == 1) << place;
+        }
+        while nearly_full != 0 {
+            let place = nearly_full.trailing_zeros() as usize;
+            nearly_full &= nearly_full - 1;
+            if boards[place].is_dead_end(kernel) {
+                risks[place] = discount;
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn sum_rows<K: Infer, const N: usize>(
+        &self,
+        kernel: K,
+        scratch: &mut Scratch,
+        boards: &[Board],
+    ) {
+        let rows = self.rows.as_chunks::<16>().0.as_chunks::<N>().0;
+        let selections = &mut scratch.selections[..boards.len()];
+        for (&board, standard) in boards.iter().zip(&mut scratch.standards) {
+            *standard = kernel.standard_form(board);
+        }
+        for (selection, standard) in selections.iter_mut().zip(&scratch.standards) {
+            kernel.quads(&self.indexer, standard, selection);
+            for &key in self.indexer.keys(standard, selection) {
+                kernel.prefetch(self.kept.address(key));
+            }
+        }
+        for selection in &mut *selections {
+            self.indexer.look_up(&self.kept, selection);
+            for &row in self.indexer.rows(selection) {
+                kernel.prefetch(rows.as_ptr().wrapping_add(row as usize));
+            }
+        }
+        for (selection, inputs) in selections.iter().zip(scratch.inputs.as_chunks_mut::<N>().0) {
+            *inputs = kernel.inputs(rows, self.indexer.rows(selection));
+        }
+    }
+
+    #[inline(always)]
+    fn run_head<K: Infer, const N: usize>(
+        &self,
+        kernel: K,
+        scratch: &mut Scratch,
+        risks: &mut [f32],
+    ) {
+        let head = &self.rounded;
+        let activations = &mut scratch.activations[..risks.len()];
+        for (activations, inputs) in activations
+            .iter_mut()
+            .zip(scratch.inputs.as_chunks::<N>().0)
+        {
+            for (block, activations) in head.blocks.iter().zip(activations) {
+                *activations = kernel.activations(block, inputs);
+            }
+        }
+        for (activations, odds) in activations.iter().zip(&mut scratch.odds) {
+            let mut sums = head.output_biases;
+            for (block, activations) in head.blocks.iter().zip(activations) {
+                sums = kernel.outputs(block, activations, sums);
+            }
+            for output in 0..MAX_OUTPUTS {
+                odds[output] = sums[output] as f32 / (ACTIVATION_UNIT * OUTPUT_UNIT);
+            }
+        }
+        for odds in &mut scratch.odds[..risks.len()] {
+            for (odds, present) in odds.iter_mut().zip(head.present) {
+                *odds = present / reciprocal_exp(*odds);
+            }
+        }
+        for ((risk, &[a, b, c, d, e, f, g, h]), standard) in
+            risks.iter_mut().zip(&scratch.odds).zip(&scratch.standards)
+        {
+            let odds = ((a + e) + (c + g))
+                + ((b + f) + (d + h))
+                + head.floors[usize::from(standard.phase)];
+            *risk = odds / (1.0 + odds);
+        }
     }
 }

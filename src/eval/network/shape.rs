@@ -4,17 +4,21 @@ use std::{fmt, str::FromStr};
 
 use arrayvec::ArrayVec;
 
+use super::standard::{PHASES, STAGES};
 use crate::game::Board;
 
-/// A board selects one row for its stage and one for each pattern.
 pub const MAX_PATTERNS: usize = 56;
-/// One row for each set of tiles from 1024 up.
-pub const STAGES: usize = 256;
+pub const MAX_LARGE: usize = 16;
+pub const MAX_HIDDEN: usize = 64;
+pub const MAX_OUTPUTS: usize = 8;
+/// The most ways to fill the cells of one large pattern.
+const MAX_KEYS: usize = 1 << 24;
+const MAX_KEPT: usize = 1 << 22;
 
-/// Up to four cells, whose exponents select a row.
+/// Some cells, whose exponents make a key that selects a row.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Pattern {
-    pub cells: ArrayVec<u8, 4>,
+    pub cells: ArrayVec<u8, 8>,
     /// Exponents up to this one count as the same.
     pub floor: u8,
     /// Exponents from this one up count as the same.
@@ -26,39 +30,72 @@ impl Pattern {
         usize::from(self.cap - self.floor) + 1
     }
 
-    pub fn rows(&self) -> usize {
-        self.symbols().pow(self.cells.len() as u32)
+    pub fn keys(&self) -> usize {
+        self.symbols().saturating_pow(self.cells.len() as u32)
     }
 }
 
-/// Written as `64x16 0123:0-8 4567:6-15 …`: width and hidden units, then each pattern's cells
-/// in hexadecimal, with its floor and cap.
+/// Written as `64x32x8 phase 0123:0-8 89acde:0-8 keep=100000`. `docs/training.md` has the rules.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Shape {
     /// The weights in a row.
     pub width: usize,
     pub hidden: usize,
-    pub patterns: Vec<Pattern>,
+    pub outputs: usize,
+    /// Whether the phase selects a row.
+    pub phase: bool,
+    pub floors: bool,
+    /// Patterns of up to four cells, with a row for every key.
+    pub small: Vec<Pattern>,
+    /// Patterns of more cells, with a row only for the keys that are kept.
+    pub large: Vec<Pattern>,
+    /// The most keys kept, over all the large patterns.
+    pub keep: usize,
 }
 
 impl Shape {
+    /// The size of each table of rows that is not a large pattern's, in their order.
+    pub fn fixed_tables(&self) -> impl Iterator<Item = usize> {
+        let phases = self.phase.then_some(PHASES);
+        [STAGES]
+            .into_iter()
+            .chain(phases)
+            .chain(self.small.iter().map(Pattern::keys))
+    }
+
+    pub fn fixed_rows(&self) -> usize {
+        self.fixed_tables().sum()
+    }
+
+    /// The most rows. Each large pattern has one for all the keys that are not kept.
     pub fn rows(&self) -> usize {
-        STAGES + self.patterns.iter().map(Pattern::rows).sum::<usize>()
+        self.fixed_rows() + self.large.len() + self.keep
+    }
+
+    /// A board selects one row from each table.
+    pub fn tables(&self) -> usize {
+        self.fixed_tables().count() + self.large.len()
     }
 }
 
 #[derive(Debug, PartialEq, Eq, thiserror::Error)]
 pub enum ShapeError {
     #[error(
-        "a shape starts with WIDTHxHIDDEN: a width of 32, 64 or 128, and 16, 32, 48 or 64 hidden units"
+        "a shape starts with WIDTHxHIDDEN or WIDTHxHIDDENxOUTPUTS: a width of 32, 64 or 128; 16, 32, 48 or 64 hidden units; and 1 to {MAX_OUTPUTS} outputs"
     )]
     Sizes,
     #[error(
-        "{0:?} is not a pattern; write one to four cells, a floor and a higher cap up to 17, as in 0145:0-8"
+        "{0:?} is not a pattern; write one to eight cells, a floor and a higher cap up to 17, as in 0145:0-8, with at most {MAX_KEYS} ways to fill them"
     )]
     Pattern(String),
     #[error("a shape has 1 to {MAX_PATTERNS} patterns, not {0}")]
     Count(usize),
+    #[error("a shape has at most {MAX_LARGE} patterns of more than four cells, not {0}")]
+    Large(usize),
+    #[error(
+        "keep=N, from 1 to {MAX_KEPT}, goes with patterns of more than four cells, and only with those"
+    )]
+    Keep,
 }
 
 fn pattern_from(word: &str) -> Option<Pattern> {
@@ -69,11 +106,22 @@ fn pattern_from(word: &str) -> Option<Pattern> {
     for digit in digits.chars() {
         cells.try_push(digit.to_digit(16)? as u8).ok()?;
     }
-    (!cells.is_empty() && floor < cap && cap <= Board::MAX_EXPONENT).then_some(Pattern {
-        cells,
-        floor,
-        cap,
-    })
+    (!cells.is_empty() && floor < cap && cap <= Board::MAX_EXPONENT)
+        .then_some(Pattern { cells, floor, cap })
+        .filter(|pattern| pattern.keys() <= MAX_KEYS)
+}
+
+fn sizes_from(word: &str) -> Option<[usize; 3]> {
+    let sizes: Vec<usize> = word
+        .split('x')
+        .map(|size| size.parse().ok())
+        .collect::<Option<_>>()?;
+    let sizes = match sizes[..] {
+        [width, hidden] => [width, hidden, 1],
+        [width, hidden, outputs] => [width, hidden, outputs],
+        _ => return None,
+    };
+    matches!(sizes, [32 | 64 | 128, 16 | 32 | 48 | 64, 1..=MAX_OUTPUTS]).then_some(sizes)
 }
 
 impl FromStr for Shape {
@@ -81,28 +129,41 @@ impl FromStr for Shape {
 
     fn from_str(text: &str) -> Result<Self, ShapeError> {
         let mut words = text.split_whitespace();
-        let sizes = words
-            .next()
-            .and_then(|word| word.split_once('x'))
-            .ok_or(ShapeError::Sizes)?;
-        let (Ok(width @ (32 | 64 | 128)), Ok(hidden @ (16 | 32 | 48 | 64))) =
-            (sizes.0.parse(), sizes.1.parse())
-        else {
-            return Err(ShapeError::Sizes);
-        };
-        let patterns = words
-            .map(|word| {
-                pattern_from(word)
-                    .ok_or_else(|| ShapeError::Pattern(word.chars().take(40).collect()))
-            })
-            .collect::<Result<Vec<_>, _>>()?;
+        let [width, hidden, outputs] =
+            words.next().and_then(sizes_from).ok_or(ShapeError::Sizes)?;
+        let (mut phase, mut floors, mut keep, mut patterns) = (false, false, 0, Vec::new());
+        for word in words {
+            match (word, word.strip_prefix("keep=")) {
+                ("phase", _) => phase = true,
+                ("floors", _) => floors = true,
+                (_, Some(count)) => keep = count.parse().map_err(|_| ShapeError::Keep)?,
+                _ => patterns.push(
+                    pattern_from(word)
+                        .ok_or_else(|| ShapeError::Pattern(word.chars().take(40).collect()))?,
+                ),
+            }
+        }
         if !(1..=MAX_PATTERNS).contains(&patterns.len()) {
             return Err(ShapeError::Count(patterns.len()));
+        }
+        let (small, large): (Vec<_>, Vec<_>) = patterns
+            .into_iter()
+            .partition(|pattern| pattern.cells.len() <= 4);
+        if large.len() > MAX_LARGE {
+            return Err(ShapeError::Large(large.len()));
+        }
+        if large.is_empty() != (keep == 0) || keep > MAX_KEPT {
+            return Err(ShapeError::Keep);
         }
         Ok(Self {
             width,
             hidden,
-            patterns,
+            outputs,
+            phase,
+            floors,
+            small,
+            large,
+            keep,
         })
     }
 }
@@ -110,13 +171,25 @@ impl FromStr for Shape {
 impl fmt::Display for Shape {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         write!(f, "{}x{}", self.width, self.hidden)?;
-        for pattern in &self.patterns {
+        if self.outputs > 1 {
+            write!(f, "x{}", self.outputs)?;
+        }
+        if self.phase {
+            f.write_str(" phase")?;
+        }
+        if self.floors {
+            f.write_str(" floors")?;
+        }
+        for pattern in self.small.iter().chain(&self.large) {
             f.write_str(" ")?;
             pattern
                 .cells
                 .iter()
                 .try_for_each(|cell| write!(f, "{cell:x}"))?;
             write!(f, ":{}-{}", pattern.floor, pattern.cap)?;
+        }
+        if self.keep > 0 {
+            write!(f, " keep={}", self.keep)?;
         }
         Ok(())
     }

@@ -29,13 +29,24 @@ function note(text) {
   return html("p", { class: "note" }, text);
 }
 
-/** A table. The columns listed in `words` are set to the left, and the rest as numbers. */
+/**
+ * A table. The columns listed in `words` are set to the left, and the rest as numbers. On a
+ * narrow screen each row is a card, headed by its first word and labelled from the header.
+ */
 function table({ header, rows, words }) {
   const row = (tag) => (cells) =>
-    html("tr", {}, ...cells.map((cell, column) =>
-      html(tag, words.includes(column) ? { class: "words" } : {}, cell)));
+    html("tr", {}, ...cells.map((cell, column) => html(tag, {
+      class: [words.includes(column) && "words", column === (words[0] ?? 0) && "lead"].filter(Boolean).join(" "),
+      "data-label": header[column],
+    }, cell)));
   return html("div", { class: "scroll" },
     html("table", {}, html("thead", {}, row("th")(header)), html("tbody", {}, ...rows.map(row("td")))));
+}
+
+function addTable(content) {
+  const node = table(content);
+  node.classList.add("cards");
+  return section(content.title, node, ...content.notes.map(note));
 }
 
 const grouped = (number) => Math.round(number).toLocaleString("en-US");

@@ -42,6 +42,11 @@ function framesOf(playbacks) {
   return frames;
 }
 
+function stillBoard(cells) {
+  return html("div", { class: "board" }, ...cells.map((exponent) =>
+    html("div", { class: `cell e${exponent}` }, exponent ? String(2 ** exponent) : "")));
+}
+
 /** A board with its controls. `onShow` is called with each frame shown, and may add a remark. */
 function stepper(onShow = () => "") {
   let [frames, at, timer] = [[], 0, null];

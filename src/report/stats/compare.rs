@@ -2,15 +2,25 @@
 
 use serde::Serialize;
 
-use super::{ERROR_RATE, Estimate, Sample, intervals::student};
+use super::{ERROR_RATE, Estimate, Results, Sample, intervals::student};
 
-/// What the games show about an engine's mean score, beside the baseline's.
+/// What the games show about an engine, beside the baseline.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Standing {
     Better,
     Worse,
     Undecided,
+}
+
+impl Standing {
+    pub fn of(gain: Option<(f64, f64)>) -> Self {
+        match gain {
+            Some((low, _)) if low > 0.0 => Self::Better,
+            Some((_, high)) if high < 0.0 => Self::Worse,
+            _ => Self::Undecided,
+        }
+    }
 }
 
 /// An engine's gain over the baseline. The intervals of a report's comparisons hold together.
@@ -20,18 +30,20 @@ pub struct Comparison {
     pub gain: Estimate,
     /// In percent of the baseline's mean score, unless that is 0.
     pub gain_percent: Option<Estimate>,
+    /// In the share of games that reach the target, if they have one. The verdict is then on this.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub rate_gain: Option<Estimate>,
     pub verdict: Standing,
 }
 
 impl Comparison {
     /// Compares scores on the same seeds, as one of `comparisons` that share the error rate.
-    pub fn new(baseline: &[f64], scores: &[f64], comparisons: usize) -> Self {
+    pub fn new(baseline: &Results, scores: &Results, comparisons: usize) -> Self {
         let error_rate = ERROR_RATE / comparisons as f64;
-        let gains: Sample = scores.iter().zip(baseline).map(|(s, b)| s - b).collect();
+        let gains = gains(baseline, scores);
         let mean = gains.mean().value;
         let interval = gains.margin(error_rate).map(|m| (mean - m, mean + m));
-        let baseline: Sample = baseline.iter().copied().collect();
-        let scores: Sample = scores.iter().copied().collect();
+        let (baseline, scores) = (baseline.sample(), scores.sample());
         let unit = baseline.mean().value;
         Self {
             gain: Estimate::new(mean, interval),
@@ -39,13 +51,41 @@ impl Comparison {
                 let interval = fieller(&gains, &baseline, &scores, error_rate);
                 Estimate::new(100.0 * mean / unit, interval)
             }),
-            verdict: match interval {
-                Some((low, _)) if low > 0.0 => Standing::Better,
-                Some((_, high)) if high < 0.0 => Standing::Worse,
-                _ => Standing::Undecided,
-            },
+            rate_gain: None,
+            verdict: Standing::of(interval),
         }
     }
+
+    /// The same, judged by whether each game reached the target.
+    pub fn by_rate(self, baseline: &Results, reached: &Results, comparisons: usize) -> Self {
+        // A few games that all go the same way show no spread, and prove little.
+        let gains = gains(baseline, reached).allowing_for(1.0);
+        let (mean, margin) = (
+            gains.mean().value,
+            gains.margin(ERROR_RATE / comparisons as f64),
+        );
+        let gain = Estimate::new(mean, margin.map(|m| (mean - m, mean + m))).within(-1.0, 1.0);
+        Self {
+            rate_gain: Some(gain),
+            verdict: Standing::of(gain.interval()),
+            ..self
+        }
+    }
+
+    /// The gain that the verdict is on.
+    pub fn decisive(&self) -> Estimate {
+        self.rate_gain.unwrap_or(self.gain)
+    }
+}
+
+fn gains(baseline: &Results, other: &Results) -> Sample {
+    let gains: Sample = other
+        .values
+        .iter()
+        .zip(&baseline.values)
+        .map(|(other, base)| other - base)
+        .collect();
+    gains.allowing_for(baseline.unseen.hypot(other.unseen))
 }
 
 /// Every percentage `p` for which the mean of `gain - p% x baseline` might be 0. Unlike the

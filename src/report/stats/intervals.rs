@@ -22,6 +22,21 @@ impl Estimate {
     pub fn interval(self) -> Option<(f64, f64)> {
         self.low.zip(self.high)
     }
+
+    pub fn width(self) -> f64 {
+        self.interval()
+            .map_or(f64::INFINITY, |(low, high)| high - low)
+    }
+
+    /// Cut off at the least and the most that the figure can be.
+    pub fn within(self, least: f64, most: f64) -> Self {
+        let cut = |figure: f64| figure.clamp(least, most);
+        Self {
+            value: cut(self.value),
+            low: self.low.map(cut),
+            high: self.high.map(cut),
+        }
+    }
 }
 
 /// The running mean and spread of some scores.
@@ -31,6 +46,8 @@ pub struct Sample {
     mean: f64,
     /// The sum of the squared distances from the mean.
     squares: f64,
+    /// The distance of an outlier that the spread allows for, although none was seen.
+    unseen: f64,
 }
 
 impl Sample {
@@ -43,6 +60,14 @@ impl Sample {
 
     pub fn count(&self) -> u64 {
         self.count
+    }
+
+    pub fn allowing_for(self, unseen: f64) -> Self {
+        Self { unseen, ..self }
+    }
+
+    pub(super) fn mean_value(&self) -> f64 {
+        self.mean
     }
 
     /// The mean, which is 0 for no scores, and its interval.
@@ -58,17 +83,22 @@ impl Sample {
     /// The gain, in percent of the mean, that `games` games each of two engines with scores
     /// like these would show four times in five. `None` until the spread is known.
     pub fn detectable_percent(&self, games: u64) -> Option<f64> {
-        const POWER: f64 = 0.8;
-        let deviation = self.variance()?.sqrt();
-        let errors = student(games, 1.0 - ERROR_RATE / 2.0)? + student(games, POWER)?;
-        let unit = errors * deviation / (self.mean * (games as f64).sqrt());
+        let unit = self.detectable_gain(games)? / (self.mean * 2_f64.sqrt());
         // The better engine's scores spread more, in step with its gain.
         let spread = 1.0 + unit * 2_f64.sqrt();
         (self.mean > 0.0).then(|| 100.0 * unit * spread.hypot(1.0))
     }
 
+    /// The same in the scores' own unit, for two engines with equal spreads.
+    pub fn detectable_gain(&self, games: u64) -> Option<f64> {
+        const POWER: f64 = 0.8;
+        let errors = student(games, 1.0 - ERROR_RATE / 2.0)? + student(games, POWER)?;
+        Some(errors * (2.0 * self.variance()? / games as f64).sqrt())
+    }
+
     pub(super) fn variance(&self) -> Option<f64> {
-        (self.count > 1).then(|| self.squares / (self.count - 1) as f64)
+        (self.count > 1)
+            .then(|| (self.squares + self.unseen * self.unseen) / (self.count - 1) as f64)
     }
 
     /// Half the width of Student's interval.

@@ -2,13 +2,17 @@
 
 mod compare;
 mod intervals;
+mod luck;
 mod sequential;
 #[cfg(test)]
 mod simulation;
+mod slides;
 
 pub use compare::{Comparison, Standing};
 pub use intervals::{Estimate, Sample, median, rate};
-pub use sequential::{Bounds, Measure, Outcome, Sprt, Verdict};
+pub use luck::{Measure, Outcome, Results, tile_rate};
+pub use sequential::{Bounds, Sprt, Verdict};
+pub use slides::{Ratio, SlideFigures};
 
 /// The chance that an interval misses, and that a verdict is wrong.
 const ERROR_RATE: f64 = 0.05;

@@ -4,6 +4,8 @@
 
 use std::{fmt, str::FromStr};
 
+use super::{Measure, Outcome, Results};
+
 /// The two gains that the test tells apart, written `LO,HI`.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Bounds {
@@ -35,22 +37,6 @@ impl FromStr for Bounds {
     }
 }
 
-/// What a gain is measured in.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Measure {
-    /// Percent of the first engine's mean score.
-    Score,
-    /// Percentage points of the rate of games that reach this tile.
-    Tile(u32),
-}
-
-/// How one game came out.
-#[derive(Clone, Copy, Debug)]
-pub struct Outcome {
-    pub score: u64,
-    pub largest_tile: u32,
-}
-
 /// What the test has found so far.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Verdict {
@@ -66,8 +52,10 @@ pub enum Verdict {
 pub struct Sprt {
     bounds: Bounds,
     measure: Measure,
-    /// Each seed's result for the first and the second engine: a score, or 1 for the tile.
-    pairs: Vec<(f64, f64)>,
+    /// The games of the first and the second engine, in seed order.
+    games: [Vec<Outcome>; 2],
+    /// Whether the last look used results adjusted for luck.
+    adjusted: bool,
     next_look: usize,
     /// The log-likelihood ratio of HI to LO at the last look.
     llr: f64,
@@ -84,6 +72,7 @@ impl Sprt {
     /// What evidence against one bound alone must pay, so that using it adds next to no error.
     const HANDICAP: f64 = 6.0;
 
+    /// Bounds are in percent of the first engine's mean score, or in points of a rate.
     pub fn new(bounds: Bounds, measure: Measure) -> Result<Self, String> {
         if measure != Measure::Score && bounds.high >= 100.0 {
             return Err("HI must be below 100, since it is in points of a rate".into());
@@ -91,7 +80,8 @@ impl Sprt {
         Ok(Self {
             bounds,
             measure,
-            pairs: Vec::new(),
+            games: Default::default(),
+            adjusted: false,
             next_look: Self::FIRST_LOOK,
             llr: 0.0,
         })
@@ -103,12 +93,9 @@ impl Sprt {
         if self.verdict() != Verdict::Undecided {
             return;
         }
-        let result = |outcome: Outcome| match self.measure {
-            Measure::Score => outcome.score as f64,
-            Measure::Tile(tile) => f64::from(outcome.largest_tile >= tile),
-        };
-        self.pairs.push((result(first), result(second)));
-        if self.pairs.len() == self.next_look {
+        self.games[0].push(first);
+        self.games[1].push(second);
+        if self.games[0].len() == self.next_look {
             self.next_look += 1 + (self.next_look as f64 * Self::LOOK_STEP) as usize;
             self.llr = self.look();
         }
@@ -122,9 +109,15 @@ impl Sprt {
         }
     }
 
-    fn look(&self) -> f64 {
-        let low = self.evidence_against(self.bounds.low / 100.0);
-        let high = self.evidence_against(self.bounds.high / 100.0);
+    fn look(&mut self) -> f64 {
+        let [first, second] = self
+            .games
+            .each_ref()
+            .map(|games| Results::sharpest(games, self.measure));
+        self.adjusted = first.is_adjusted() || second.is_adjusted();
+        let pairs = Vec::from_iter(first.values.into_iter().zip(second.values));
+        let low = self.evidence_against(&pairs, self.bounds.low / 100.0);
+        let high = self.evidence_against(&pairs, self.bounds.high / 100.0);
         let llr = low.abs() - high.abs();
         // Far outside the bounds both fit about equally badly, and their ratio grows slowly.
         if high > 0.0 {
@@ -137,19 +130,22 @@ impl Sprt {
     }
 
     /// The log-likelihood lost by supposing this gain; negative if the games show less.
-    fn evidence_against(&self, gain: f64) -> f64 {
+    fn evidence_against(&self, pairs: &[(f64, f64)], gain: f64) -> f64 {
         let (excess, best): (&dyn Fn(f64, f64) -> f64, _) = match self.measure {
             Measure::Score => (
                 &|first, second| second - (1.0 + gain) * first,
                 // At least 1, so that engines that score nothing still have a range.
-                self.pairs.iter().fold((1.0_f64, 1.0_f64), |best, pair| {
+                pairs.iter().fold((1.0_f64, 1.0_f64), |best, pair| {
                     (best.0.max(pair.0), best.1.max(pair.1))
                 }),
             ),
             Measure::Tile(_) => (&|first, second| second - first - gain, (1.0, 1.0)),
         };
-        let excesses: Vec<f64> = self.pairs.iter().map(|p| excess(p.0, p.1)).collect();
-        evidence_against_zero(&excesses, excess(best.0, 0.0), excess(0.0, best.1))
+        let excesses: Vec<f64> = pairs.iter().map(|p| excess(p.0, p.1)).collect();
+        // An adjusted result can lie beyond what a game can give.
+        let least = excesses.iter().copied().fold(excess(best.0, 0.0), f64::min);
+        let most = excesses.iter().copied().fold(excess(0.0, best.1), f64::max);
+        evidence_against_zero(&excesses, least, most)
     }
 }
 
@@ -205,11 +201,15 @@ impl fmt::Display for Sprt {
             Verdict::RuledOut => write!(f, "a gain of {} is ruled out", gain(high)),
             Verdict::Undecided => write!(f, "undecided between {low} and {}", gain(high)),
         }?;
-        let seeds = self.pairs.len();
+        let (seeds, llr) = (self.games[0].len(), self.llr);
+        let adjusted = if self.adjusted {
+            ", adjusted for luck"
+        } else {
+            ""
+        };
         write!(
             f,
-            " (seeds: {seeds}, log-likelihood ratio: {:.2})",
-            self.llr
+            " (seeds: {seeds}, log-likelihood ratio: {llr:.2}{adjusted})"
         )
     }
 }

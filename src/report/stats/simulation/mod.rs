@@ -2,6 +2,8 @@
 //!
 //! Each test prints what it measured: see `docs/report.md`.
 
+mod luck;
+
 use rand::{Rng, SeedableRng, seq::IndexedRandom};
 use rand_xoshiro::Xoshiro256PlusPlus as Generator;
 
@@ -21,6 +23,7 @@ fn players() -> Vec<Player> {
             Outcome {
                 score: score.parse().unwrap(),
                 largest_tile: tile.parse().unwrap(),
+                luck: None,
             }
         });
         Player {
@@ -28,7 +31,7 @@ fn players() -> Vec<Player> {
             games: games.collect(),
         }
     };
-    let lines = include_str!("../../../tests/cases/scores.txt").lines();
+    let lines = include_str!("../../../../tests/cases/scores.txt").lines();
     lines
         .filter(|line| !line.starts_with('#'))
         .map(player)
@@ -38,7 +41,7 @@ fn players() -> Vec<Player> {
 impl Player {
     /// One game, with its score raised by `gain` percent.
     fn game(&self, gain: f64, generator: &mut Generator) -> Outcome {
-        let game = *self.games.choose(generator).unwrap();
+        let game = self.games.choose(generator).unwrap().clone();
         let score = (game.score as f64 * (1.0 + gain / 100.0)).round() as u64;
         Outcome { score, ..game }
     }
@@ -79,6 +82,14 @@ fn percent(runs: usize, mut trial: impl FnMut(&mut Generator) -> bool) -> f64 {
 /// An estimate with no interval rules nothing out.
 fn covers(estimate: Estimate, truth: f64) -> bool {
     (estimate.interval()).is_none_or(|(low, high)| (low..=high).contains(&truth))
+}
+
+fn compare(baseline: &[f64], scores: &[f64], comparisons: usize) -> Comparison {
+    let [baseline, scores] = [baseline, scores].map(|values| Results {
+        values: values.into(),
+        unseen: 0.0,
+    });
+    Comparison::new(&baseline, &scores, comparisons)
 }
 
 fn sorted(mut scores: Vec<f64>) -> Vec<f64> {
@@ -160,10 +171,7 @@ fn gain_intervals_cover_at_least_93_percent() {
         let covered = [5, 10, 30, 100].map(|count| {
             percent(4000, |generator| {
                 let [first, second] = [0.0, 30.0].map(|gain| player.scores(count, gain, generator));
-                covers(
-                    Comparison::new(&first, &second, 1).gain_percent.unwrap(),
-                    30.0,
-                )
+                covers(compare(&first, &second, 1).gain_percent.unwrap(), 30.0)
             })
         });
         expect(format!("gain, {}", player.name), &covered, 93.0..=98.0);
@@ -178,7 +186,7 @@ fn forty_equal_engines_rarely_get_any_verdict() {
                 let baseline = player.scores(count, 0.0, generator);
                 (0..39).any(|_| {
                     let scores = player.scores(count, 0.0, generator);
-                    Comparison::new(&baseline, &scores, 39).verdict != Standing::Undecided
+                    compare(&baseline, &scores, 39).verdict != Standing::Undecided
                 })
             })
         });
@@ -198,7 +206,7 @@ fn the_detectable_gain_is_shown_about_four_times_in_five() {
             .unwrap();
         let shown = percent(2000, |generator| {
             let [first, second] = [0.0, gain].map(|gain| player.scores(200, gain, generator));
-            Comparison::new(&first, &second, 1).verdict == Standing::Better
+            compare(&first, &second, 1).verdict == Standing::Better
         });
         expect(format!("power, {}", player.name), &[shown], 76.0..=84.0);
     }
@@ -269,7 +277,7 @@ fn the_sequential_test_keeps_its_error_rates_when_most_games_are_tied() {
                 let first = player.game(0.0, generator);
                 let altered = generator.random_bool(0.1);
                 [
-                    first,
+                    first.clone(),
                     if altered {
                         player.game(10.0 * gain, generator)
                     } else {
@@ -298,6 +306,7 @@ fn the_sequential_test_of_a_rate_keeps_its_error_rates_near_0_and_1_too() {
                 [rate, rate + gain].map(|rate| Outcome {
                     score: 0,
                     largest_tile: 1024 << u32::from(generator.random_bool(rate / 100.0)),
+                    luck: None,
                 })
             },
         );

@@ -14,7 +14,7 @@ use crate::{
         network::Network,
     },
     game::Board,
-    search::Judge,
+    search::AnyEvaluator,
 };
 
 /// More than the checkpoint of the largest network that a shape can describe.
@@ -22,9 +22,9 @@ const LARGEST_FILE: u64 = 4 << 30;
 
 /// Each stage's lowest largest tile, from zero upward, and its evaluator.
 #[derive(Clone)]
-pub struct Judges(Vec<(u32, Judge)>);
+pub struct StagedEvaluator(Vec<(u32, AnyEvaluator)>);
 
-impl Judges {
+impl StagedEvaluator {
     /// The built-in weights of a classic evaluator, or else of the network.
     pub fn embedded(classic: Option<Classic>) -> Self {
         classic.map_or_else(
@@ -34,22 +34,24 @@ impl Judges {
     }
 
     pub fn network(network: Arc<Network>) -> Self {
-        Self(vec![(0, Judge::Network(network))])
+        Self(vec![(0, AnyEvaluator::Network(network))])
     }
 
     pub fn classic(weights: &Weights) -> Self {
-        let judge = |stage: &[f64]| match weights.evaluator {
-            Classic::Snake => Judge::Snake(Arc::new(Snake::new(
+        let evaluator = |stage: &[f64]| match weights.evaluator {
+            Classic::Snake => AnyEvaluator::Snake(Arc::new(Snake::new(
                 &std::array::from_fn(|place| stage[place]),
                 weights.largest_corner_only,
             ))),
-            Classic::Blend => Judge::Blend(Blend(std::array::from_fn(|feature| stage[feature]))),
+            Classic::Blend => {
+                AnyEvaluator::Blend(Blend(std::array::from_fn(|feature| stage[feature])))
+            }
         };
         Self(
             weights
                 .stages
                 .iter()
-                .map(|stage| (stage.from_tile, judge(&stage.weights)))
+                .map(|stage| (stage.from_tile, evaluator(&stage.weights)))
                 .collect(),
         )
     }
@@ -91,9 +93,15 @@ impl Judges {
         }
     }
 
-    pub fn judge(&self, stage: usize) -> Judge {
+    pub fn at(&self, stage: usize) -> AnyEvaluator {
         self.0[stage].1.clone()
     }
+}
+
+/// A network, and the checksum of its file.
+pub fn read_network(path: &Path) -> anyhow::Result<(Network, u32)> {
+    let bytes = read_weights_file(path)?;
+    Ok((Network::from_bytes(&bytes)?, crc32fast::hash(&bytes)))
 }
 
 pub fn read_weights_file(path: &Path) -> io::Result<Vec<u8>> {

@@ -1,0 +1,41 @@
+//! Asks an engine for its slide on each of some boards.
+
+use anyhow::Result;
+
+use super::{Entrant, Patience, player::Player, seat::Bench};
+use crate::game::{Board, Direction, Move};
+
+/// Each board's slide, or the fault in words. After a fault the engine is started again.
+/// Too many faults, or an interrupt, cut the answers short.
+pub fn ask_each(
+    entrant: &Entrant,
+    boards: &[Board],
+    patience: Patience,
+    most_faults: usize,
+) -> Result<Vec<Result<Direction, String>>> {
+    let (bench, mut answers) = (Bench::new(entrant), Vec::new());
+    while answers.len() < boards.len()
+        && answers
+            .iter()
+            .filter(|answer| Result::is_err(answer))
+            .count()
+            < most_faults
+    {
+        let (mut seat, before) = (bench.seat(None, patience)?, answers.len());
+        while let Some(&board) = boards.get(answers.len())
+            && let Some(Move::Slide(slide)) = seat.choose(board.into())
+        {
+            answers.push(Ok(slide));
+        }
+        if seat.is_interrupted() {
+            break;
+        }
+        if let (_, Some(fault)) = seat.leave() {
+            // A fault after the last answer is charged to that answer.
+            answers.truncate((boards.len() - 1).max(before));
+            answers.push(Err(format!("{}: {}", fault.kind, fault.cause)));
+        }
+    }
+    Player::retire(bench.into_players());
+    Ok(answers)
+}

@@ -1,0 +1,105 @@
+//! The network's choice of slide on many boards at once, which is far faster than one by one.
+
+use std::hint::select_unpredictable;
+
+use super::network::{Infer, Network, Scratch};
+use crate::game::Board;
+
+/// The most boards between two calls of [`Replies::clear`].
+pub const MOST_ASKED: usize = 511;
+const SLOTS: usize = 4 * (MOST_ASKED + 1);
+
+/// The boards after every slide on the boards asked about.
+pub struct Replies {
+    scratch: Scratch,
+    /// Slot 0 stands for an illegal slide, and its risk stays 1.
+    afters: [Board; SLOTS],
+    risks: [f32; SLOTS],
+    used: usize,
+    /// For each board asked about, the slot of each of its slides.
+    slides: Vec<[u16; 4]>,
+    /// Recent slots by their boards' hashes. Different placements often slide to the same board.
+    recent: [u16; 256],
+}
+
+impl Replies {
+    pub fn new() -> Box<Self> {
+        Box::new(Self {
+            scratch: Scratch::default(),
+            afters: [Board::EMPTY; SLOTS],
+            risks: [1.0; SLOTS],
+            used: 1,
+            slides: Vec::new(),
+            recent: [0; 256],
+        })
+    }
+
+    #[inline(always)]
+    pub fn clear(&mut self) {
+        self.used = 1;
+        self.slides.clear();
+    }
+
+    /// Adds a board with the slider to move, and returns its number.
+    #[inline(always)]
+    pub fn ask<K: Infer>(&mut self, kernel: K, board: Board) -> usize {
+        let mut slots = [0; 4];
+        // Legal and known slides come at random, so nothing here branches on them.
+        for (after, slot) in kernel.slides(board).into_iter().zip(&mut slots) {
+            let recent = &mut self.recent[(after.hashed() >> 56) as usize];
+            let known = (usize::from(*recent) < self.used)
+                & (self.afters[usize::from(*recent) % SLOTS] == after);
+            let legal = after != board;
+            self.afters[self.used] = after;
+            *recent = select_unpredictable(legal & !known, self.used as u16, *recent);
+            self.used += usize::from(legal & !known);
+            *slot = select_unpredictable(legal, *recent, 0);
+        }
+        self.slides.push(slots);
+        self.slides.len() - 1
+    }
+
+    #[inline(always)]
+    pub fn evaluate<K: Infer>(&mut self, kernel: K, network: &Network) {
+        network.risks(
+            kernel,
+            &mut self.scratch,
+            &self.afters[1..self.used],
+            &mut self.risks[1..self.used],
+        );
+    }
+
+    /// The risk after each slide of `Direction::ALL` on a board: 1 for an illegal one, and only for those.
+    #[inline(always)]
+    pub fn risks(&self, asked: usize) -> [f32; 4] {
+        let [a, b, c, d] = self.slides[asked];
+        let risk = |slot| self.risks[usize::from(slot) % SLOTS];
+        [risk(a), risk(b), risk(c), risk(d)]
+    }
+
+    /// The risk after the best slide, or 1 on a lost board.
+    #[inline(always)]
+    pub fn least_risk(&self, asked: usize) -> f32 {
+        let less = |a: f32, b: f32| if a < b { a } else { b };
+        let [a, b, c, d] = self.risks(asked);
+        less(less(a, b), less(c, d))
+    }
+
+    /// The place of the best slide in `Direction::ALL`, the first of equals.
+    #[inline(always)]
+    pub fn best(&self, asked: usize) -> Option<usize> {
+        let least = self.least_risk(asked);
+        let [a, b, c, _] = self.risks(asked);
+        let (a, b, c) = (
+            usize::from(a > least),
+            usize::from(b > least),
+            usize::from(c > least),
+        );
+        (least < 1.0).then_some(a + (a & b) + (a & b & c))
+    }
+
+    #[inline(always)]
+    pub fn after(&self, asked: usize, slide: usize) -> Board {
+        self.afters[usize::from(self.slides[asked][slide])]
+    }
+}

@@ -1,0 +1,188 @@
+//! A network as the judge of games that have been played: the luck of each placement, and the
+//! risk that each slide gave away. It does not search. `docs/luck.md` explains the method.
+
+mod look;
+#[cfg(test)]
+mod tests;
+
+use std::{ops::Range, sync::Arc};
+
+use anyhow::{Context, Result};
+
+pub use look::Look;
+
+use crate::{
+    eval::{
+        MOST_ASKED, Replies,
+        network::{Infer, Network},
+    },
+    game::{Board, Direction, Game, Kernel, Path, Placement, with_kernel},
+    record::{Choices, Ending, GameRecord, Judgement, Luck},
+};
+
+/// With more empty cells than this, a placement has next to no luck, and the most cost.
+const MOST_EMPTY: u32 = 6;
+
+#[derive(Clone)]
+pub struct Judge {
+    network: Arc<Network>,
+    path: Path,
+}
+
+impl Judge {
+    pub fn new(network: Arc<Network>) -> Self {
+        Self {
+            network,
+            path: Path::chosen(),
+        }
+    }
+
+    /// Judges a stored game in which `four_chance` percent of random placements were 4s.
+    pub fn judge(&self, game: &GameRecord, four_chance: f64) -> Result<Judgement> {
+        // Placements that an engine chose have no luck.
+        let odds = game.placer.is_none().then_some(four_chance);
+        judge(self.path, &self.network, game, odds)
+    }
+
+    /// Shows `visit` each of the turns from `start`, without their luck.
+    pub fn follow(
+        &self,
+        start: Board,
+        turns: impl Iterator<Item = (Direction, Option<Placement>)>,
+        visit: impl FnMut(&Look),
+    ) -> Result<()> {
+        with_kernel!(self.path, |kernel| kernel.run(
+            #[inline(always)]
+            || walk(kernel, &self.network, start, turns, None, visit)
+        ))
+    }
+}
+
+/// Plays the network's own slides until the game ends or has the tile `goal`, and judges it at the usual odds.
+pub fn played(path: Path, network: &Network, mut game: Game, goal: u32) -> GameRecord {
+    let (mut record, mut replies) = (GameRecord::new("", 0, game.board()), Replies::new());
+    with_kernel!(path, |kernel| kernel.run(
+        #[inline(always)]
+        || while game.board().largest_tile() < goal {
+            replies.clear();
+            let asked = replies.ask(kernel, game.board());
+            replies.evaluate(kernel, network);
+            let Some(slide) = replies.best(asked).map(|best| Direction::ALL[best]) else {
+                break;
+            };
+            record
+                .moves
+                .push(slide, game.slide(slide).expect("the best slide is legal"));
+        }
+    ));
+    record.finish(game.board(), game.score(), Ending::GameOver);
+    record.judged = judge(path, network, &record, Some(Game::FOUR_CHANCE)).ok();
+    record
+}
+
+/// Without odds, no luck is measured.
+fn judge(
+    path: Path,
+    network: &Network,
+    game: &GameRecord,
+    four_chance: Option<f64>,
+) -> Result<Judgement> {
+    let (mut luck, mut choices) = (Luck::starting_at(game.start), Choices::default());
+    let turns = game
+        .moves
+        .turns()
+        .map(|(slide, placement)| (slide, Some(placement)));
+    let visit = |look: &Look| {
+        luck.add(look.after, look.luck);
+        choices += look.choice();
+    };
+    let odds = four_chance.map(|percent| percent as f32 / 100.0);
+    let walked = with_kernel!(path, |kernel| kernel.run(
+        #[inline(always)]
+        || walk(kernel, network, game.start, turns, odds, visit)
+    ));
+    walked.with_context(|| {
+        format!(
+            "the game of {:?} on seed {} is damaged",
+            game.engine, game.seed
+        )
+    })?;
+    Ok(Judgement {
+        luck: odds.map(|_| luck.rounded()),
+        choices,
+    })
+}
+
+/// A turn whose boards wait for the network, by their numbers in the replies.
+struct Waiting {
+    look: Look,
+    board: usize,
+    /// Every placement that could have come, and the one that did.
+    placements: Range<usize>,
+    placed: usize,
+}
+
+#[inline(always)]
+fn walk<K: Infer>(
+    kernel: K,
+    network: &Network,
+    mut board: Board,
+    turns: impl Iterator<Item = (Direction, Option<Placement>)>,
+    four_chance: Option<f32>,
+    mut visit: impl FnMut(&Look),
+) -> Result<()> {
+    let (mut replies, mut waiting, mut chances) = (Replies::new(), Vec::new(), [0.0; MOST_ASKED]);
+    let mut turns = (1..).zip(turns).peekable();
+    while let Some((number, (slide, placement))) = turns.next() {
+        let after = kernel.slides(board)[slide as usize];
+        let next = placement.map_or(Some(after), |placement| after.place(placement));
+        let next = next
+            .filter(|_| after != board)
+            .with_context(|| format!("move {number} is illegal"))?;
+        let asked = replies.ask(kernel, board);
+        let (mut placed, mut end) = (asked, asked + 1);
+        if let Some(four_chance) = four_chance
+            && kernel.empty_mask(after).count_ones() <= MOST_EMPTY
+        {
+            for (outcome, chance) in after.outcomes(kernel, four_chance) {
+                let number = replies.ask(kernel, outcome);
+                (chances[number], end) = (chance, number + 1);
+                placed = if outcome == next { number } else { placed };
+            }
+        }
+        let look = Look {
+            board,
+            slide,
+            risks: [1.0; 4],
+            after,
+            luck: 0.0,
+        };
+        waiting.push(Waiting {
+            look,
+            board: asked,
+            placements: asked + 1..end,
+            placed,
+        });
+        board = next;
+
+        if end + 31 > MOST_ASKED || turns.peek().is_none() {
+            replies.evaluate(kernel, network);
+            for Waiting {
+                mut look,
+                board,
+                placements,
+                placed,
+            } in waiting.drain(..)
+            {
+                look.risks = replies.risks(board);
+                for outcome in placements {
+                    look.luck += chances[outcome]
+                        * (replies.least_risk(outcome) - replies.least_risk(placed));
+                }
+                visit(&look);
+            }
+            replies.clear();
+        }
+    }
+    Ok(())
+}

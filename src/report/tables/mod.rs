@@ -1,0 +1,33 @@
+//! A report's tables, which the terminal and the page both show.
+
+mod conduct;
+mod progress;
+mod standings;
+
+pub use conduct::{conditions, lateness};
+pub use standings::{SLIDE_COLUMNS, slide_cells};
+
+use super::{Report, text::Table};
+
+/// The ranked table, the comparisons, and the engines that did not start.
+pub fn ranking(report: &Report) -> Vec<Table> {
+    let mut tables =
+        vec![standings::scores(report).with_notes(report.engines.iter().flat_map(lateness))];
+    tables.extend(standings::comparisons(report));
+    tables.extend(conduct::not_started(report));
+    tables
+}
+
+/// The ranking, and then the details.
+pub fn all(report: &Report) -> Vec<Table> {
+    let mut tables = ranking(report);
+    tables.extend(progress::rates(report));
+    tables.extend(progress::stages(report));
+    tables.extend(standings::slides(report));
+    tables.extend([conduct::times(report), conduct::endings(report)]);
+    tables
+}
+
+fn row(first: &str, rest: impl IntoIterator<Item = String>) -> Vec<String> {
+    [first.into()].into_iter().chain(rest).collect()
+}

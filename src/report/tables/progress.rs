@@ -1,0 +1,112 @@
+//! The tables that say how far games got.
+
+use std::collections::BTreeSet;
+
+use super::row;
+use crate::report::{
+    Report,
+    figures::{Figures, Means},
+    text::{Table, UNKNOWN, percent, with_interval},
+};
+
+/// As many columns as fit across a terminal.
+const COLUMNS: usize = 4;
+
+/// The least largest tile of any game that was played to its end. Tiles up to it tell nothing.
+fn usual_tile(report: &Report) -> u32 {
+    let games = report
+        .engines
+        .iter()
+        .flat_map(|engine| engine.entrant.games.values());
+    games
+        .filter(|game| !game.end.is_forfeit())
+        .map(|game| game.outcome.largest_tile)
+        .min()
+        .unwrap_or(0)
+}
+
+fn span(columns: &[u32]) -> String {
+    match columns {
+        [first, .., last] => format!("{first} to {last}"),
+        _ => columns.iter().map(u32::to_string).collect(),
+    }
+}
+
+fn header(columns: &[u32]) -> Vec<String> {
+    row("Engine", columns.iter().map(u32::to_string))
+}
+
+/// The largest tiles that some games reached and others did not.
+pub fn rates(report: &Report) -> Vec<Table> {
+    let engines = || report.engines.iter();
+    let (mut tiles, usual) = (
+        Vec::from_iter(report.engines[0].raw.rates.keys().copied()),
+        usual_tile(report),
+    );
+    tiles
+        .retain(|tile| *tile > usual && engines().any(|engine| engine.raw.rates[tile].value > 0.0));
+    tiles.drain(..tiles.len().saturating_sub(2 * COLUMNS));
+    let table = |tiles: &[u32]| {
+        let cells = |means: &Means| {
+            Vec::from_iter(
+                tiles
+                    .iter()
+                    .map(|tile| with_interval(means.rates[tile], percent)),
+            )
+        };
+        let rows = engines().flat_map(|engine| {
+            let (raw, adjusted) = (cells(&engine.raw), cells(&engine.adjusted));
+            let adjusted =
+                (adjusted != raw).then(|| row(&format!("{}, adjusted", engine.name), adjusted));
+            [row(&engine.name, raw)].into_iter().chain(adjusted)
+        });
+        Table::new(
+            format!(
+                "Percent of games reaching {}, with 95% intervals",
+                span(tiles)
+            ),
+            header(tiles),
+            rows,
+        )
+    };
+    tiles.rchunks(COLUMNS).map(table).collect()
+}
+
+/// The crises from the first in which a game was lost.
+pub fn stages(report: &Report) -> Vec<Table> {
+    let usual = usual_tile(report);
+    let crises: BTreeSet<u32> = report
+        .engines
+        .iter()
+        .flat_map(|engine| engine.stages.keys().copied())
+        .filter(|&crisis| crisis > usual)
+        .collect();
+    let table = |crises: &[u32]| {
+        let cells = |engine: &Figures| {
+            let cell = |crisis| {
+                engine.stages.get(crisis).map_or(UNKNOWN.into(), |stage| {
+                    format!(
+                        "{} of {}",
+                        with_interval(stage.passed, percent),
+                        stage.reached
+                    )
+                })
+            };
+            row(&engine.name, crises.iter().map(cell))
+        };
+        let met = report.engines.iter().filter(|engine| {
+            crises
+                .iter()
+                .any(|crisis| engine.stages.contains_key(crisis))
+        });
+        Table::new(
+            format!(
+                "Percent passing each crisis, of the games that reached it: {}",
+                span(crises)
+            ),
+            header(crises),
+            met.map(cells),
+        )
+    };
+    Vec::from_iter(crises).chunks(COLUMNS).map(table).collect()
+}

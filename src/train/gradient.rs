@@ -1,0 +1,167 @@
+//! The backward pass: how some samples would have the head and the summed rows change.
+
+use super::{Recipe, selfplay::Sample};
+use crate::eval::network::{
+    ACTIVATION_UNIT, BATCH, Head, Infer, MAX_HIDDEN, MAX_OUTPUTS, Network, ROW_UNIT, Scratch, Shape,
+};
+
+/// The samples of one task.
+pub const CHUNK: usize = 128;
+
+/// What the backward pass finds for a chunk of samples. Signs are those of the step to take.
+pub struct Gradient {
+    scratch: Box<Scratch>,
+    /// For each table, the row that each sample selected.
+    pub selected: Vec<[u32; CHUNK]>,
+    /// Summed over the samples, as are the fields below.
+    pub head: Head,
+    pub inputs: Vec<f32>,
+    /// How often each hidden unit was active.
+    pub active: [f32; MAX_HIDDEN],
+}
+
+impl Gradient {
+    pub fn new(shape: &Shape) -> Self {
+        Self {
+            scratch: Box::default(),
+            selected: vec![[0; CHUNK]; shape.tables()],
+            head: Head::filled(shape, 0.0),
+            inputs: vec![0.0; shape.width],
+            active: [0.0; MAX_HIDDEN],
+        }
+    }
+
+    /// Also writes the gradient of each sample's summed rows to `sums`.
+    ///
+    /// The forward pass is the one that will be shipped, so the weights learn to make up for their own rounding.
+    #[inline(always)]
+    pub fn find<K: Infer, const W: usize>(
+        &mut self,
+        kernel: K,
+        network: &Network,
+        recipe: &Recipe,
+        samples: &[Sample],
+        sums: &mut [[f32; W]],
+    ) {
+        self.head
+            .tensors_mut()
+            .for_each(|(_, tensor)| tensor.fill(0.0));
+        self.inputs.fill(0.0);
+        self.active.fill(0.0);
+        let (mut boards, mut risks) = ([Default::default(); BATCH], [0.0; BATCH]);
+        for (first, samples) in (0..).step_by(BATCH).zip(samples.chunks(BATCH)) {
+            for (board, sample) in boards.iter_mut().zip(samples) {
+                *board = sample.board;
+            }
+            network.risks(
+                kernel,
+                &mut self.scratch,
+                &boards[..samples.len()],
+                &mut risks,
+            );
+            for (place, (sample, risk)) in samples.iter().zip(risks).enumerate() {
+                for (rows, &row) in self
+                    .selected
+                    .iter_mut()
+                    .zip(network.selected(&self.scratch.selections[place]))
+                {
+                    rows[first + place] = row;
+                }
+                let odds = self.scratch.odds[place];
+                let phase = usize::from(self.scratch.standards[place].phase);
+                let floor = network.floor(phase);
+                let own: f32 = odds.iter().sum();
+                let counted = own + recipe.floor_share * floor;
+                let scale = counted / (1.0 + own + floor);
+                let error = (sample.target - risk) / (scale + recipe.risk_floor);
+                let error = error.clamp(-recipe.error_cap, recipe.error_cap) / counted;
+                if let Some(step) = self.head.floors.get_mut(phase) {
+                    *step += error * floor;
+                }
+                let mut errors = odds;
+                for share in &mut errors {
+                    *share *= error;
+                }
+                sums[first + place] = self.backward(network, place, errors);
+            }
+        }
+    }
+
+    /// Carries the `errors` of the outputs back through the head, for a board of the last batch.
+    #[inline(always)]
+    fn backward<const W: usize>(
+        &mut self,
+        network: &Network,
+        place: usize,
+        errors: [f32; MAX_OUTPUTS],
+    ) -> [f32; W] {
+        let (head, steps, hidden) = (network.head(), &mut self.head, network.shape().hidden);
+        let mut inputs = [0.0; W];
+        for (input, &sum) in inputs
+            .iter_mut()
+            .zip(&self.scratch.inputs.as_flattened().as_chunks::<W>().0[place])
+        {
+            *input = f32::from(sum) / ROW_UNIT;
+        }
+        add_scaled(&mut self.inputs.as_chunks_mut().0[0], &inputs, 1.0);
+
+        let mut back = [0.0; W];
+        for (step, error) in steps.output_biases.iter_mut().zip(errors) {
+            *step += error;
+        }
+        for (block, pairs) in self.scratch.activations[place][..hidden / 16]
+            .iter()
+            .enumerate()
+        {
+            let mut activations = [0.0; 16];
+            for (unit, [low, high]) in pairs.iter().enumerate() {
+                activations[unit] = f32::from(*low) / ACTIVATION_UNIT;
+                activations[unit + 8] = f32::from(*high) / ACTIVATION_UNIT;
+            }
+            let mut pulls = [0.0; 16];
+            for (output, &error) in errors[..network.shape().outputs].iter().enumerate() {
+                let at = output * (hidden / 16) + block;
+                add_scaled(&mut pulls, &head.output_weights.as_chunks().0[at], error);
+                add_scaled(
+                    &mut steps.output_weights.as_chunks_mut().0[at],
+                    &activations,
+                    error,
+                );
+            }
+            let mut active = 0_u32;
+            for (lane, &activation) in activations.iter().enumerate() {
+                active |= u32::from(activation > 0.0) << lane;
+            }
+            while active != 0 {
+                let lane = active.trailing_zeros() as usize % 16;
+                active &= active - 1;
+                let unit = 16 * block + lane;
+                self.active[unit] += 1.0;
+                steps.hidden_biases[unit] += pulls[lane];
+                add_scaled(
+                    &mut back,
+                    &head.hidden_weights.as_chunks().0[unit],
+                    pulls[lane],
+                );
+                add_scaled(
+                    &mut steps.hidden_weights.as_chunks_mut().0[unit],
+                    &inputs,
+                    pulls[lane],
+                );
+            }
+        }
+        for lane in 0..W {
+            back[lane] = if inputs[lane] > 0.0 { back[lane] } else { 0.0 };
+        }
+        back
+    }
+}
+
+#[inline(always)]
+pub fn add_scaled<const W: usize>(sum: &mut [f32; W], term: &[f32; W], scale: f32) {
+    let mut result = *sum;
+    for lane in 0..W {
+        result[lane] += term[lane] * scale;
+    }
+    *sum = result;
+}

@@ -1,0 +1,203 @@
+//! Results with their luck taken out, survival by stage, and the judge's view of weak bots.
+
+use serde_json::Value;
+
+use crate::workspace::{Workspace, assert_has, faulty, starter};
+
+/// About 120 moves short of 32768.
+const LATE: &str = "16384 8192 4096 2048/2 256 512 1024/0 2 0 0/0 0 0 0";
+const LATE_RUN: &str = "--depth 1 --positions late --target 32768 --out r";
+
+fn width(estimate: &Value) -> f64 {
+    estimate["high"].as_f64().unwrap() - estimate["low"].as_f64().unwrap()
+}
+
+fn late_games(flags: &str) -> (Workspace, String) {
+    let workspace = Workspace::new();
+    workspace.write("late", LATE);
+    let summary = workspace.arena(&format!("{flags} {LATE_RUN}")).stdout;
+    (workspace, summary)
+}
+
+#[test]
+fn adjusted_figures_are_sharper_and_older_results_get_the_same() {
+    let (workspace, summary) = late_games("--engine ./tilefish name=a --games 150");
+    assert_has(&summary, "Adjusted");
+    assert_has(&summary, "in the rate of 32768 from a, adjusted for luck");
+    let report = workspace.json("report r");
+    let engine = &report["engines"][0];
+    let [raw, adjusted] = [engine, &engine["adjusted"]];
+    assert!(2.0 * width(&adjusted["rates"]["32768"]) < width(&raw["rates"]["32768"]));
+    assert!(2.0 * width(&adjusted["mean"]) < width(&raw["mean"]));
+    let stage = &engine["stages"]["32768"];
+    assert_eq!(
+        (&stage["reached"], &stage["passed"]),
+        (&150.into(), &raw["rates"]["32768"])
+    );
+    assert_eq!(engine["stages"].as_object().unwrap().len(), 1);
+
+    let unjudged = workspace.read("r");
+    let unjudged = unjudged.lines().map(|line| {
+        let mut entry: Value = serde_json::from_str(line).unwrap();
+        entry.as_object_mut().unwrap().remove("judged");
+        format!("{entry}\n")
+    });
+    workspace.write("old", String::from_iter(unjudged));
+    assert_eq!(workspace.json("report old"), report);
+}
+
+#[test]
+fn an_engine_can_have_a_judge_of_its_own() {
+    let small = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/stored/version-1.net");
+    let (workspace, _) = late_games(&format!(
+        "--engine ./tilefish name=a --engine ./tilefish name=b 'judge={small}' --games 20"
+    ));
+    let best_shares = |flags: &str| {
+        let report = workspace.json(&format!("report r {flags}"));
+        [0, 1].map(|engine| report["engines"][engine]["slides"]["best_share"]["value"] == 1.0)
+    };
+    assert_eq!(best_shares(""), [true, false]);
+    assert_eq!(best_shares("--judge default"), [true, true]);
+    assert_eq!(
+        best_shares(&format!("--judge 'a={small}' --judge b=default")),
+        [false, true]
+    );
+    assert_has(
+        &workspace.run("report r --judge c=default").stderr,
+        "\"c\", which is not in",
+    );
+    assert_has(
+        &workspace.run("report r --judge late").stderr,
+        "late cannot be a judge",
+    );
+}
+
+#[test]
+fn the_sequential_test_uses_adjusted_results() {
+    let engines = "--engine ./tilefish name=a --engine ./tilefish name=b option.Evaluator=blend";
+    let (_, summary) = late_games(&format!(
+        "{engines} --sprt -3,0 --sprt-tile 32768 --games 500"
+    ));
+    assert_has(&summary, "is ruled out");
+    let engines = "--engine ./tilefish name=a --engine ./tilefish name=b";
+    let (_, summary) = late_games(&format!(
+        "{engines} --sprt 0,3 --sprt-tile 32768 --games 2000"
+    ));
+    assert_has(&summary, "adjusted for luck)");
+}
+
+#[test]
+fn a_target_ranks_by_its_rate_and_not_by_score() {
+    let workspace = Workspace::new();
+    let engines = "--engine ./tilefish name=net --engine ./tilefish name=snake option.Evaluator=snake depth=2";
+    workspace.arena(&format!(
+        "{engines} {} --depth 1 --target 512 --games 30 --out r",
+        starter("weak")
+    ));
+    let report = workspace.json("report r");
+    let of = |field: &str| {
+        Vec::from_iter((0..3).map(|engine| {
+            report["engines"][engine]
+                .pointer(field)
+                .cloned()
+                .unwrap_or_default()
+        }))
+    };
+    assert_eq!(of("/rank"), [1, 1, 3]);
+    assert_eq!(
+        of("/comparison/verdict"),
+        [Value::Null, "undecided".into(), "worse".into()]
+    );
+}
+
+#[test]
+fn a_weak_bot_is_told_its_habits_and_quizzed_on_its_mistakes() {
+    let workspace = Workspace::new();
+    let engines = format!("{} --engine ./tilefish name=net", starter("weak"));
+    workspace.arena(&format!(
+        "{engines} --depth 1 --target 1024 --games 6 --out r"
+    ));
+    let review = workspace.json("review r --engine weak --nodes 500 --save-mistakes hard");
+    let profile = &review["profile"];
+    let report = workspace.json("report r --baseline net");
+    let slides = &report["engines"][1]["slides"];
+    assert_eq!(
+        (&slides["rank"], &slides["verdict"]),
+        (&2.into(), &"worse".into())
+    );
+    assert_eq!(
+        (
+            &profile["games"],
+            &profile["overall"]["best_share"]["value"]
+        ),
+        (&6.into(), &slides["best_share"]["value"])
+    );
+    for groups in ["by_stage", "by_empty_cells"] {
+        let groups = profile[groups].as_object().unwrap().values();
+        assert_eq!(
+            groups
+                .map(|group| group["choices"].as_u64().unwrap())
+                .sum::<u64>(),
+            slides["choices"]
+        );
+    }
+    let shares = profile["habits"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(|habit| habit["share"].as_f64().unwrap());
+    assert!((0.5..=1.0).contains(&shares.sum::<f64>()));
+    assert_has(
+        &workspace.run("review r --nodes 500").stdout,
+        "The largest tile leaves its corner",
+    );
+
+    let quiz = workspace.json(&format!(
+        "quiz hard {engines} {} --depth 1",
+        faulty("crash")
+    ));
+    assert_eq!(quiz["boards"], workspace.read("hard").lines().count());
+    let engine = |name: &str| {
+        quiz["engines"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .find(|engine| engine["name"] == name)
+            .unwrap()
+    };
+    assert_eq!(engine("weak")["slides"]["best_share"]["value"], 0.0);
+    assert!(
+        engine("net")["slides"]["best_share"]["value"]
+            .as_f64()
+            .unwrap()
+            > 0.5
+    );
+    assert!(
+        engine("crash")["unanswered"].as_u64().unwrap() > 0 && engine("weak")["unanswered"] == 0
+    );
+}
+
+#[test]
+fn a_forfeit_is_reviewed_with_its_cause_even_before_the_first_move() {
+    let workspace = Workspace::new();
+    workspace.write(
+        "none.py",
+        workspace
+            .read("starter.py")
+            .replace("choose(board), flush", "'none', flush"),
+    );
+    workspace.arena(&format!(
+        "{} --engine './python -S none.py' name=none --depth 1 --games 2 --out r",
+        faulty("crash")
+    ));
+    for (engine, cause) in [
+        ("crash", "out of cheese"),
+        ("none", "by early_none: answered none"),
+    ] {
+        let ran = workspace.run(&format!("review r --engine {engine} --depth 1 --html page"));
+        assert_eq!(ran.status, Some(0), "{}", ran.stderr);
+        assert_has(&ran.stdout, "forfeited");
+        assert_has(&ran.stdout, cause);
+        assert!(!ran.stdout.contains('\x1b'));
+    }
+}
