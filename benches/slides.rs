@@ -8,7 +8,7 @@ mod game;
 
 use std::{hint::black_box, time::Instant};
 
-use game::{Board, Direction, Kernel, Path, with_kernel};
+use game::{Board, CpuPath, Direction, Kernel, with_kernel};
 use rand::{SeedableRng, seq::SliceRandom};
 use tilefish::{Engine, Game, Limits, Move};
 
@@ -129,7 +129,7 @@ fn compare(title: &str, boards: &[Board], tables: &RowTables) {
             game::Portable.slides(board).map(pack)
         );
     }
-    let paths = [Path::Portable, Path::fastest()];
+    let paths = [CpuPath::Portable, CpuPath::fastest()];
     let mut best = [f64::MAX; 3];
     for _ in 0..50 {
         let [portable, fastest] =

@@ -31,7 +31,3 @@ pub fn replace(path: &Path, write: impl FnOnce(&mut dyn Write) -> Result<()>) ->
     };
     attempt().with_context(|| format!("cannot write {}", path.display()))
 }
-
-pub fn write_whole(path: &Path, bytes: &[u8]) -> Result<()> {
-    replace(path, |file| Ok(file.write_all(bytes)?))
-}

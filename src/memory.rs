@@ -1,4 +1,5 @@
-//! Large zeroed arrays that are looked up at random, on huge pages where the system has them.
+//! Large zeroed arrays that are looked up at random, on huge pages where the system has them,
+//! and threads that start only if there is room for them.
 
 #![allow(unsafe_code)]
 
@@ -6,6 +7,8 @@ use std::{
     io,
     ops::{Deref, DerefMut},
     ptr::NonNull,
+    sync::mpsc,
+    thread::{self, JoinHandle},
 };
 
 use bytemuck::Zeroable;
@@ -31,7 +34,7 @@ impl<T: Zeroable> Pages<T> {
             .filter(|&bytes| bytes < usize::MAX / 2)
             .ok_or(io::ErrorKind::OutOfMemory)?;
         // The system promises more than it has, and ends the process once that is touched.
-        if bytes > 64 << 20 && available().is_some_and(|available| bytes as u64 > available) {
+        if bytes > 32 << 20 && available().is_some_and(|available| bytes as u64 > available) {
             return Err(io::ErrorKind::OutOfMemory.into());
         }
         let mut map = MmapMut::map_anon(bytes.next_multiple_of(HUGE_PAGE) + HUGE_PAGE)?;
@@ -47,22 +50,48 @@ impl<T: Zeroable> Pages<T> {
     }
 }
 
-/// The bytes that this process can still have, where the system tells.
+/// Starts a thread with this many bytes of stack. A new thread maps a little more, and panics if it
+/// cannot. So the room is tried first, and nothing else is asked for until the thread runs.
+pub fn spawn_thread(
+    stack: usize,
+    work: impl FnOnce() + Send + 'static,
+) -> io::Result<JoinHandle<()>> {
+    drop(MmapMut::map_anon(stack + (1 << 20))?);
+    let (started, has_started) = mpsc::channel::<()>();
+    let thread = thread::Builder::new().stack_size(stack).spawn(move || {
+        drop(started);
+        work();
+    })?;
+    let _ = has_started.recv();
+    Ok(thread)
+}
+
+/// The bytes that this process can still have, within the limits of its control groups.
+#[cfg(target_os = "linux")]
 fn available() -> Option<u64> {
-    let read = |path| std::fs::read_to_string(path).ok();
-    let machine = read("/proc/meminfo")?;
-    let kibibytes = machine
-        .lines()
-        .find_map(|line| line.strip_prefix("MemAvailable:"))?;
-    let machine = kibibytes
-        .trim()
-        .trim_end_matches("kB")
-        .trim()
-        .parse::<u64>()
-        .ok()?
-        << 10;
-    let container = read("/sys/fs/cgroup/memory.max").and_then(|limit| limit.trim().parse().ok());
-    Some(machine.min(container.unwrap_or(u64::MAX)))
+    use sysinfo::{ProcessRefreshKind, ProcessesToUpdate, System};
+
+    let (mut system, own) = (System::new().ok()?, sysinfo::get_current_pid().ok()?);
+    system.refresh_memory();
+    system.refresh_processes_specifics(
+        ProcessesToUpdate::Some(&[own]),
+        false,
+        ProcessRefreshKind::nothing(),
+    );
+    let group = system
+        .process(own)
+        .and_then(|process| process.cgroup_limits());
+    // A group's free memory leaves out its cache of files, which the system gives back on demand.
+    let room = group.map_or(u64::MAX, |group| {
+        group.total_memory.saturating_sub(group.rss)
+    });
+    Some(system.available_memory().min(room)).filter(|_| system.total_memory() > 0)
+}
+
+/// Other systems refuse the memory, or swap.
+#[cfg(not(target_os = "linux"))]
+fn available() -> Option<u64> {
+    None
 }
 
 impl<T> Deref for Pages<T> {

@@ -67,6 +67,7 @@ fn training_learns_and_resumes_after_being_killed() {
         assert!(Instant::now() < deadline);
         thread::sleep(Duration::from_millis(10));
     }
+    refuse(folder, train, "another run");
     first.0.kill().unwrap();
     let before = first.finish(b"").stdout;
 
@@ -127,7 +128,7 @@ fn networks_and_checkpoints_of_every_version_open() {
         fs::copy(entry.path(), folder.join(entry.file_name())).unwrap();
     }
     // Each value is the one that the release which wrote the file gave.
-    for (version, risk_of_up) in [(1, 0.050_551_99)] {
+    for (version, risk_of_up) in [(1, 0.050_551_99), (2, 0.36246076)] {
         let json = succeed(
             folder,
             &format!("best --depth 2 --json --set EvalFile=version-{version}.net"),

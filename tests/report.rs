@@ -259,7 +259,7 @@ fn a_page_never_replaces_results() {
     let mut folder = Folder::new([pair(), pair()]);
     let path = folder.0.path().join(folder.1.remove(0));
     let before = fs::read(&path).unwrap();
-    folder.refuses(&["--html", "0.jsonl"], "would replace the games");
+    folder.refuses(&["--html", "0.jsonl"], "would replace it");
     assert_eq!(fs::read(&path).unwrap(), before);
 }
 

@@ -199,7 +199,10 @@ fn a_results_file_gives_its_lowest_game_unless_another_is_chosen() {
     ];
     let results = lines.map(|line| format!("{line}\n")).concat();
     let chosen = |flags: &[&str]| review(&results, flags, 0)["game"].clone();
-    assert_eq!(chosen(&[]), json!({"engine": "b", "seed": 1, "score": 8}));
+    assert_eq!(
+        chosen(&[]),
+        json!({"engine": "b", "seed": 1, "score": 8, "end": "crash", "cause": null})
+    );
     assert_eq!(chosen(&["--engine", "a"])["seed"], 2);
     assert_eq!(chosen(&["--engine", "a", "--seed", "1"])["score"], 32);
     assert_refused(&results, &["--seed", "9"], "no game on seed 9");

@@ -15,7 +15,7 @@ from typing import Any
 import numpy as np
 
 from tilefish import Board, Engine, slide
-from tilefish._process import words_of
+from tilefish._program import words_of
 from tilefish._rules import cells_of, text_of
 
 TARGET_MICROSECONDS = 50

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from tilefish._process import words_of
+from tilefish._program import words_of
 
 SCRIPTS = Path(__file__).resolve().parent.parent
 
@@ -19,13 +19,13 @@ def tilefish():
 def run():
     """Runs a command to its end, and checks its exit status."""
 
-    def run(*command, status=0, **arguments):
+    def run(*command, status=0, timeout=300, **arguments):
         done = subprocess.run(
             list(map(str, command)),
             capture_output=True,
             encoding="utf-8",
             check=False,
-            timeout=300,
+            timeout=timeout,
             **arguments,
         )
         assert done.returncode == status, done.stdout + done.stderr

@@ -202,6 +202,7 @@ print(engine.best_move({ONLY_DOWN}, depth=1), engine._process is first)
 def test_a_missing_binary_says_how_to_install_it(monkeypatch, tmp_path):
     monkeypatch.setenv("PATH", str(tmp_path))
     monkeypatch.delenv("TILEFISH", raising=False)
+    monkeypatch.setattr("tilefish._program._installed", lambda: None)
     with pytest.raises(EngineError, match="cargo install"):
         Engine()
     with pytest.raises(EngineError, match="cannot start 'no such' engine"):
@@ -211,3 +212,33 @@ def test_a_missing_binary_says_how_to_install_it(monkeypatch, tmp_path):
 def test_the_benchmark_prints_its_figures(run):
     done = run(sys.executable, SCRIPTS / "benches" / "client.py", "--moves", 50)
     assert done.stdout.count("(target: under 50)") == 2
+
+
+def test_a_restart_sends_only_the_options_in_force(tmp_path):
+    stored = (SCRIPTS.parent / "tests" / "stored" / "version-1.net").read_bytes()
+    old, new = tmp_path / "old.net", tmp_path / "new.net"
+    old.write_bytes(stored)
+    new.write_bytes(stored)
+
+    def restarted():
+        engine._process.kill()
+        return engine.analyse(OPEN, depth=1)
+
+    with Engine(options={"EvalFile": old}) as engine:
+        weak = engine.analyse(OPEN, depth=1)
+        engine.set_option("evalfile", new)
+        old.unlink()
+        assert restarted() == weak
+
+        engine.set_option("Evaluator", "snake")
+        new.rename(old)
+        assert restarted().moves[0].value > 0
+        old.rename(new)
+        engine.set_option("Evaluator", "default")
+        assert engine.analyse(OPEN, depth=1) == weak
+
+        new.unlink()
+        with pytest.raises(EngineError, match=r"new\.net"):
+            restarted()
+        engine.set_option("EvalFile", "<embedded>")
+        assert engine.analyse(OPEN, depth=1) != weak

@@ -1,7 +1,9 @@
 """The package as a stranger gets it."""
 
-import os
+import json
+import shutil
 import sys
+import tarfile
 import tomllib
 import venv
 from pathlib import Path
@@ -9,35 +11,58 @@ from pathlib import Path
 SCRIPTS = Path(__file__).resolve().parent.parent
 
 GAME = """
-import importlib.resources, random, sys, tilefish
+import importlib.resources, sys, tilefish
 assert tilefish.__file__.startswith(sys.prefix)
 assert importlib.resources.files(tilefish).joinpath("py.typed").is_file()
-random.seed(1)
-board, moves = [[0] * 4 for _ in range(4)], 0
-with tilefish.Engine(options={"Evaluator": "blend"}) as engine:
-    while True:
-        empty = [(r, c) for r in range(4) for c in range(4) if not board[r][c]]
-        row, column = random.choice(empty)
-        board[row][column] = 2
-        if not (move := engine.best_move(board, depth=1)):
-            break
-        board, moves = tilefish.slide(board, move)[0], moves + 1
-print(moves, len(tilefish.legal_moves(board)))
+game = tilefish.Game(1)
+with tilefish.Engine() as engine:
+    while move := engine.best_move(game.board, depth=1):
+        game.slide(move)
+print(game.score)
 """
 
 
-def test_it_plays_a_game_from_a_fresh_virtual_environment(tilefish, tmp_path, run):
-    pip, python = [sys.executable, "-m", "pip"], tmp_path / "env" / "bin" / "python"
-    run(*pip, "wheel", "--no-index", "--no-build-isolation", SCRIPTS, cwd=tmp_path)
+def test_the_wheel_plays_and_referees_with_nothing_on_path(tmp_path, run):
+    pip, programs = [sys.executable, "-m", "pip"], tmp_path / "env" / "bin"
+    run(
+        *pip,
+        "wheel",
+        "--no-index",
+        "--no-build-isolation",
+        SCRIPTS,
+        cwd=tmp_path,
+        timeout=1800,
+    )
     venv.create(tmp_path / "env", symlinks=True)
+    python, tilefish = programs / "python", programs / "tilefish"
     run(*pip, "--python", python, "install", "--no-index", *tmp_path.glob("*.whl"))
-    (tmp_path / "bin").mkdir()
-    (tmp_path / "bin" / "tilefish").symlink_to(tilefish)
-    stranger = {"cwd": tmp_path, "env": {"PATH": os.fspath(tmp_path / "bin")}}
-    moves, legal = map(int, run(python, "-c", GAME, **stranger).stdout.split())
-    assert (moves > 50, legal) == (True, 0)
+    stranger = {"cwd": tmp_path, "env": {"PATH": "/nowhere"}}
+    score = int(run(python, "-c", GAME, **stranger).stdout)
+
+    shutil.copytree(
+        SCRIPTS / "tests" / "fixtures" / "course", tmp_path / "class" / "one"
+    )
+    engines = ["--engine", "tilefish", "name=own", "depth=1", "--roster", "class"]
+    run(tilefish, "arena", *engines, "--games", 1, "--out", "out", **stranger)
+    own, student = json.loads(
+        run(tilefish, "report", "out", "--json", **stranger).stdout
+    )["engines"]
+    assert (own["mean"]["value"], student["name"], student["games"]) == (
+        score,
+        "one",
+        1,
+    )
+
     web = run(python, "-m", "tilefish.web", "index.html", status=1, **stranger)
     assert "pip install playwright" in web.stderr
+
+
+def test_the_source_distribution_holds_the_package_and_the_crate(tmp_path, run):
+    run(sys.executable, "-m", "maturin", "sdist", "--out", tmp_path, cwd=SCRIPTS)
+    with tarfile.open(next(tmp_path.glob("*.tar.gz"))) as archive:
+        names = archive.getnames()
+    for needed in ["tilefish/_engine.py", "src/main.rs", "default.net", "Cargo.lock"]:
+        assert any(name.endswith(needed) for name in names), needed
 
 
 def test_its_version_is_the_crates():

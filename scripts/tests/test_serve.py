@@ -78,3 +78,9 @@ def test_any_input_gets_one_answer_for_each_go(script, run):
 def test_the_client_drives_a_served_function(script):
     with Engine(script(BOT.replace("[-1]", "[-1], name='My\\nbot'"))) as engine:
         assert (engine.name, engine.best_move(OPEN)) == ("My bot", "right")
+
+
+def test_depth_and_nodes_reach_a_function_that_names_them(script, run):
+    source = "import tilefish\ntilefish.serve(lambda b, nodes, depth=3: print(depth, nodes) or 'up')"
+    done = run(*script(source), input=f"setboard {OPEN}\ngo\ngo depth 5 nodes 70\n")
+    assert done.stderr.splitlines() == ["3 None", "5 70"]

@@ -9,10 +9,11 @@ import shutil
 import sys
 import threading
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
-from tilefish import legal_moves
+from tilefish import legal_moves, web
 
 FIXTURE = Path(__file__).parent / "fixtures" / "web"
 WEAK = ["--depth", 1, "--set", "Evaluator=blend"]
@@ -126,3 +127,30 @@ def test_a_page_that_ignores_the_keys_is_an_error(site, play):
     deaf = "addEventListener('keydown', event => event.stopPropagation(), true)"
     put_game(site, FIXTURE, ALMOST_WON, deaf)
     assert "the page went from 1024 1024 8" in play(status=1).stderr
+
+
+@pytest.mark.parametrize("flags", [[], ["--fast"]])
+def test_a_fork_that_saves_nothing_is_read_from_its_tiles(site, play, flags):
+    put_game(site, FIXTURE, ALMOST_WON, "early = true")
+    end, moves, score, _ = outcome(play(*flags))
+    assert (end, moves > 1, score >= 2064) == ("game over", True, True)
+    put_game(site, FIXTURE, ALMOST_WON, "early = 'earliest'")
+    assert outcome(play(*flags)) == ("stopped", 1, 2064, 2048)
+
+
+def test_the_browser_is_found_in_its_usual_place_and_its_sandbox_can_be_left_off(
+    tmp_path, monkeypatch
+):
+    chrome = tmp_path / "Google" / "Chrome" / "Application" / "chrome.exe"
+    chrome.parent.mkdir(parents=True)
+    chrome.touch(0o755)
+    monkeypatch.setenv("PATH", "")
+    monkeypatch.setenv("LOCALAPPDATA", str(tmp_path))
+    monkeypatch.setattr("os.geteuid", lambda: 1000)
+    playwright = SimpleNamespace(chromium=SimpleNamespace(launch=dict))
+    for flags in [[], ["--no-sandbox"]]:
+        launched = web._launch(
+            playwright, web._parser().parse_args(["x", "--headless", *flags])
+        )
+        assert launched["executable_path"] == str(chrome)
+        assert launched["chromium_sandbox"] == (not flags)

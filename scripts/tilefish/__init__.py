@@ -6,8 +6,11 @@
 """
 
 from ._analysis import Analysis, ScoredMove
+from ._batch import MoveValues
 from ._engine import Engine, Limits
 from ._errors import EngineError, EngineTimeoutError
+from ._game import Game
+from ._results import StoredGame, read_games
 from ._rules import Board, BoardLike, Slide, legal_moves, slide
 from ._serve import serve
 
@@ -18,10 +21,14 @@ __all__ = [
     "Engine",
     "EngineError",
     "EngineTimeoutError",
+    "Game",
     "Limits",
+    "MoveValues",
     "ScoredMove",
     "Slide",
+    "StoredGame",
     "legal_moves",
+    "read_games",
     "serve",
     "slide",
 ]

@@ -2,7 +2,7 @@
 
 import itertools
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import TypeVar
 
 from ._rules import SLIDES, Slide
@@ -19,6 +19,8 @@ class ScoredMove:
     """In the evaluator's unit, higher being better."""
     loss: int | None
     """The most moves left, where the search has proved that the game is lost."""
+    risk: float | None = field(default=None, compare=False)
+    """Of losing, from 0 to 1. Only Tilefish's default evaluator has one."""
 
 
 @dataclass(frozen=True)
@@ -54,9 +56,10 @@ def read_analysis(best_move: Slide | None, lines: Iterable[str]) -> Analysis:
             depth = _after("depth", words, int) or depth
         nodes = _after("nodes", words, int) or nodes
         value, loss = _after("value", words, float), _after("loss", words, int)
+        risk = _after("risk", words, float)
         pairs = set(itertools.pairwise(words))
         for move in SLIDES:
             if ("pv", move) in pairs and (value, loss) != (None, None):
-                ranked[move] = rank, -order, ScoredMove(move, value, loss)
+                ranked[move] = rank, -order, ScoredMove(move, value, loss, risk)
     moves = tuple(scored for _, _, scored in sorted(ranked.values()))
     return Analysis(best_move, moves, depth, nodes)

@@ -1,25 +1,38 @@
 """The client: boards and limits in, checked moves out."""
 
+import itertools
 import math
 import operator
 import os
 import re
 import threading
 import weakref
-from collections.abc import Mapping
-from typing import Any, Self, TypeAlias, TypedDict, Unpack, cast
+from collections.abc import Callable, Iterable, Mapping
+from typing import Any, Self, TypedDict, Unpack, cast
 
 from ._analysis import Analysis, read_analysis
+from ._batch import MoveValues, add_answer, blocks_of
 from ._errors import EngineError
-from ._process import Command, Process, words_of
-from ._rules import BoardLike, Cells, Slide, cells_of, is_legal, legal_slides, text_of
-
-OptionValue: TypeAlias = str | float | bool | os.PathLike[str]
+from ._options import Options, OptionValue, setoption
+from ._process import Process
+from ._program import Command, words_of
+from ._rules import (
+    SLIDES,
+    BoardLike,
+    Cells,
+    Slide,
+    cells_of,
+    is_legal,
+    legal_slides,
+    text_of,
+)
 
 # `isready` is optional, but every engine answers a finished game, and at once.
 _FENCE = "setboard 2 4 2 4/4 2 4 2/2 4 2 4/4 2 4 2\ngo depth 1\n"
 _ERROR = "\ninfo string error:"
 _LEAST_STARTUP_SECONDS = 10.0
+# A million answers share these four strings.
+_SLIDES: dict[str, Slide] = {move: move for move in SLIDES}
 
 
 class Limits(TypedDict, total=False):
@@ -57,17 +70,6 @@ def go_of(limits: Limits) -> tuple[str, float]:
     return line, min(milliseconds, default=200 if line == "go" else 0) / 1000
 
 
-def _setoption(name: str, value: OptionValue) -> str:
-    if isinstance(value, bool):
-        value = str(value).lower()
-    elif isinstance(value, os.PathLike):
-        value = os.path.abspath(value)
-    line = f"setoption name {name} value {value}"
-    if "\n" in line or "\r" in line:
-        raise ValueError(f"an option must fit on one line: {name!r} = {value!r}")
-    return line + "\n"
-
-
 def _raise_refusal(heard: str) -> None:
     if _ERROR in heard:
         raise EngineError(heard.partition(_ERROR)[2].partition("\n")[0].strip())
@@ -76,7 +78,7 @@ def _raise_refusal(heard: str) -> None:
 class Engine:
     """A running U2I engine. Use it in a `with` block, or call `close`.
 
-    `command` is Tilefish by default, found through TILEFISH or on PATH. `timeout` is
+    `command` is by default the Tilefish of this package, or of TILEFISH. `timeout` is
     how many seconds an answer may take beyond its time limit, or None for any number.
     After a crash, a timeout or an interrupt, the next call starts a new process.
     """
@@ -94,52 +96,70 @@ class Engine:
         self._words = words_of(command)
         self._cwd = os.path.abspath(cwd or ".")
         self._timeout = math.inf if timeout is None else timeout
-        self._options = [_setoption(*option) for option in (options or {}).items()]
+        self._options = Options()
         self._lock = threading.Lock()
         self._limits = Limits()
         self._go = go_of(self._limits)
         self._is_closed = False
-        self._start()
-
-    def _start(self) -> None:
-        self._process = Process(self._words, self._cwd)
-        self._quit = weakref.finalize(self, self._process.quit)
+        self._start(self._options)
         try:
-            # An engine may object to these two, since both are optional.
-            heard = self._settle("u2i\nisready\n")
-            name = re.search(r"^id name (.*\S)", heard, re.MULTILINE)
-            self._name = name[1] if name else None
-            self._isready = "isready\n" if "\nreadyok" in heard else ""
-            self._read_multipv(heard)
-            for line in self._options:
-                self._apply(line)
+            for name, value in (options or {}).items():
+                self.set_option(name, value)
         except BaseException:
             self._process.kill()
             raise
 
-    def _read_multipv(self, handshake: str) -> None:
+    def _start(self, options: Options) -> None:
+        self._process = Process(self._words, self._cwd)
+        self._quit = weakref.finalize(self, self._process.quit)
+        self._sent: set[tuple[str, str]] = set()
+        try:
+            # An engine may object to these two, since both are optional.
+            self._read_handshake(self._settle("u2i\nisready\n"))
+            self._send(options)
+        except BaseException:
+            self._process.kill()
+            raise
+
+    def _read_handshake(self, heard: str) -> None:
+        name = re.search(r"^id name (.*\S)", heard, re.MULTILINE)
+        self._name = name[1] if name else None
+        self._is_tilefish = (self._name or "").startswith("Tilefish ")
+        self._isready = "isready\n" if "\nreadyok" in heard else ""
+        # The options that an analysis sets, and their defaults.
+        self._widen, self._defaults = "", dict[str, str]()
         option = r"(?im)^option name MultiPV type spin default (\d+) .*max (\d+)"
-        self._widen = self._narrow = ""
-        if found := re.search(option, handshake):
-            self._widen = _setoption("MultiPV", min(int(found[2]), 4))
-            self._narrow = _setoption("MultiPV", found[1])
+        if found := re.search(option, heard):
+            self._widen += setoption("MultiPV", min(int(found[2]), 4))
+            self._defaults["multipv"] = setoption("MultiPV", found[1])
+        if "\noption name ShowRisk type check" in heard:
+            self._widen += setoption("ShowRisk", True)
+            self._defaults["showrisk"] = setoption("ShowRisk", False)
+
+    def _narrow(self) -> str:
+        chosen, defaults = self._options.lines, self._defaults.items()
+        return "".join(chosen.get((name, ""), line) for name, line in defaults)
 
     def _settle(self, commands: str) -> str:
         seconds = max(self._timeout, _LEAST_STARTUP_SECONDS)
         return self._process.ask(commands + _FENCE, seconds)[1]
 
-    def _apply(self, setoption: str) -> None:
-        _raise_refusal(self._settle(setoption + self._isready))
-        if setoption.lower().startswith("setoption name multipv value"):
-            self._narrow = setoption
+    def _send(self, options: Options) -> None:
+        for key, line in options.in_force().items():
+            if key not in self._sent or self._options.lines.get(key) is not line:
+                _raise_refusal(self._settle(line + self._isready))
+                self._sent.add(key)
 
-    def _revive(self) -> None:
+    def _revive(self, options: Options | None = None) -> bool:
+        """Starts the engine again if it has ended, and returns whether it did."""
         if self._is_closed:
             raise EngineError("the engine has been closed")
         # After a fork, the pipes still belong to the parent's engine.
-        if self._process.has_ended or self._process.owner != os.getpid():
+        has_ended = self._process.has_ended or self._process.owner != os.getpid()
+        if has_ended:
             self._quit.detach()
-            self._start()
+            self._start(options or self._options)
+        return has_ended
 
     def _search(
         self, cells: Cells, limits: Limits, *, all_moves: bool
@@ -152,15 +172,51 @@ class Engine:
             go, seconds = self._go
             commands = f"setboard {text_of(cells)}\n{go}\n"
             if all_moves:
-                commands = self._widen + commands + self._narrow
+                commands = self._widen + commands + self._narrow()
             move, heard = self._process.ask(commands, seconds + self._timeout)
-            _raise_refusal(heard)
-            if is_legal(cells, move):
-                return cast(Slide, move), heard
-            if move == "none" and not legal_slides(cells):
-                return None, heard
-            cause = f"answered {move!r}, which is illegal on {text_of(cells)}"
-            raise EngineError(self._process.failure(cause))
+            return self._checked(cells, move, heard), heard
+
+    def _checked(self, cells: Cells, move: str, heard: str) -> Slide | None:
+        _raise_refusal(heard)
+        if is_legal(cells, move):
+            return _SLIDES[move]
+        if move == "none" and not legal_slides(cells):
+            return None
+        cause = f"answered {move!r}, which is illegal on {text_of(cells)}"
+        raise EngineError(self._process.failure(cause))
+
+    def _search_all(
+        self,
+        blocks: Iterable[list[Cells]],
+        limits: Limits,
+        take: Callable[[Slide | None, str], None],
+        *,
+        all_moves: bool,
+    ) -> None:
+        go, seconds = go_of(limits)
+        with self._lock:
+            self._revive()
+            process, asked = self._process, list[Cells]()
+            answers = process.answers(seconds + self._timeout)
+            before = self._widen if all_moves else ""
+            try:
+                # The engine works on one block while the next is made ready.
+                for block in itertools.chain(blocks, [[]]):
+                    if block:
+                        lines = [
+                            f"setboard {text_of(cells)}\n{go}\n" for cells in block
+                        ]
+                        process.post(before + "".join(lines))
+                        before = ""
+                    for cells, (move, heard) in zip(asked, answers):
+                        take(self._checked(cells, move, heard), heard)
+                    asked = block
+                if all_moves:
+                    self._settle(self._narrow())
+            except BaseException:
+                # Answers are still on their way, and must not be taken for the next call's.
+                process.kill()
+                raise
 
     @property
     def name(self) -> str | None:
@@ -176,13 +232,48 @@ class Engine:
         move, heard = self._search(cells_of(board), limits, all_moves=True)
         return read_analysis(move, heard.split("\n"))
 
+    def best_moves(
+        self,
+        boards: Iterable[BoardLike],
+        *,
+        exponents: bool = False,
+        **limits: Unpack[Limits],
+    ) -> list[Slide | None]:
+        """`best_move` for each of a list or an array of boards, without waiting between them.
+
+        With `exponents`, a cell holds 0 for empty, 1 for a 2, 2 for a 4, and so on.
+        """
+        moves: list[Slide | None] = []
+        blocks = blocks_of(boards, exponents)
+        self._search_all(
+            blocks, limits, lambda move, _: moves.append(move), all_moves=False
+        )
+        return moves
+
+    def move_values(
+        self,
+        boards: Iterable[BoardLike],
+        *,
+        exponents: bool = False,
+        **limits: Unpack[Limits],
+    ) -> MoveValues:
+        """Like `best_moves`, with the value and the risk of every slide."""
+        found = MoveValues()
+
+        def take(move: Slide | None, heard: str) -> None:
+            add_answer(found, move, heard, self._is_tilefish)
+
+        self._search_all(blocks_of(boards, exponents), limits, take, all_moves=True)
+        return found
+
     def set_option(self, name: str, value: OptionValue) -> None:
         """Sets an option, or raises EngineError with the engine's reason."""
-        line = _setoption(name, value)
         with self._lock:
-            self._revive()
-            self._apply(line)
-            self._options.append(line)
+            options = self._options.after(name, value, self._is_tilefish)
+            # A new process never gets the old value, which may be what keeps it from starting.
+            if not self._revive(options):
+                self._send(options)
+            self._options = options
 
     def new_game(self) -> None:
         """Makes the engine forget its earlier searches."""

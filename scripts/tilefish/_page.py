@@ -8,9 +8,11 @@ from playwright.sync_api import TimeoutError as BrowserTimeoutError
 
 from ._rules import Cells, Slide, cells_of, follows, text_of
 
+_GO_ON = ".keep-playing-button"
 _KEY_CODES = {"left": 37, "up": 38, "right": 39, "down": 40}
 
 # The game saves itself within each key's handler, long before it draws the move.
+# Early forks save nothing, and their tiles are read from the page.
 _SAVED = "localStorage.getItem('gameState')"
 _PRESS = f"""keyCode => {{
     document.body.dispatchEvent(
@@ -34,9 +36,10 @@ _DRAWN = """() => {
         const at = 4 * (y - 1) + (x - 1);
         cells[at] = Math.max(cells[at], tile.className.match(/tile-(\\d+)/)[1]);
     }
-    const score = document.querySelector('.score-container').firstChild.textContent;
-    return [cells, parseInt(score)];
+    const score = document.querySelector('.score-container')?.firstChild?.textContent;
+    return [cells, parseInt(score) || 0, !!document.querySelector('.game-won')];
 }"""
+_STARTED = f"{_SAVED} || document.querySelector('.tile-container .tile')"
 
 
 class PageError(Exception):
@@ -69,38 +72,45 @@ class WebGame:
         if response and not response.ok:
             raise PageError(f"{url} answered with status {response.status}")
         try:
-            saved = page.wait_for_function(_SAVED).json_value()
+            page.wait_for_function(_STARTED)
         except BrowserTimeoutError:
             raise PageError(
-                f"{url} saved no gameState, so it is not the original 2048 or a copy"
+                f"{url} shows no tiles and saved no gameState, so it is not the original 2048 or a copy"
             ) from None
         if is_fast:
             page.evaluate(_NO_ANIMATION)
-        self.state = _read_saved(saved)
+        saved = page.evaluate(_SAVED)
+        self._saves = bool(saved)
+        self.state = _read_saved(saved) if saved else self._read_drawn()
+
+    def can_go_on(self) -> bool:
+        """The earliest forks end at the win."""
+        return not self.state.shows_win or bool(self._page.locator(_GO_ON).count())
 
     def slide(self, move: Slide) -> None:
         """Plays a legal slide, and checks that the page played it too."""
         page, before = self._page, self.state.cells
         if self.state.shows_win:
-            page.click(".keep-playing-button")
+            page.click(_GO_ON)
         if self._is_fast:
             saved = page.evaluate(_PRESS, _KEY_CODES[move])
         else:
             page.keyboard.press(f"Arrow{move.title()}")
             self.draw()
             saved = page.evaluate(_SAVED)
-        state = _read_saved(saved) if saved else self._read_lost_game()
+        state = _read_saved(saved) if saved else self._read_drawn()
         if not follows(before, move, state.cells):
             boards = f"{text_of(before)} to {text_of(state.cells)}"
             raise PageError(f"after {move}, the page went from {boards}")
         self.state = state
 
-    def _read_lost_game(self) -> State:
-        # The game deletes its saved state once it is lost.
-        self._page.wait_for_selector(".game-over", state="attached")
+    def _read_drawn(self) -> State:
+        if self._saves:
+            # The game deletes its saved state once it is lost.
+            self._page.wait_for_selector(".game-over", state="attached")
         self.draw()
-        cells, score = self._page.evaluate(_DRAWN)
-        return State(cells_of(cells), score)
+        cells, score, shows_win = self._page.evaluate(_DRAWN)
+        return State(cells_of(cells), score, shows_win)
 
     def draw(self) -> None:
         """Waits until the page shows the last move."""

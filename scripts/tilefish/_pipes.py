@@ -4,6 +4,7 @@ Deadlines are on `time.monotonic`. Passing one raises TimeoutError, and a closed
 raises EOFError or OSError.
 """
 
+import contextlib
 import os
 import queue
 import select
@@ -19,6 +20,9 @@ _LONGEST_WAIT_SECONDS = 0.25
 
 class Pipes(Protocol):
     def write(self, data: bytes, deadline: float) -> None: ...
+
+    def post(self, data: bytes) -> None:
+        """Writes without waiting: what does not fit is sent during later reads."""
 
     def read(self, deadline: float) -> bytes: ...
 
@@ -60,6 +64,9 @@ class ThreadedPipes:
                     return
 
     def write(self, data: bytes, deadline: float) -> None:
+        self.post(data)
+
+    def post(self, data: bytes) -> None:
         self._unsent.put(data)
 
     def read(self, deadline: float) -> bytes:
@@ -92,12 +99,29 @@ else:
             self._writable, self._readable = select.poll(), select.poll()
             self._writable.register(stdin, select.POLLOUT)
             self._readable.register(stdout, select.POLLIN)
+            self._either = select.poll()
+            self._either.register(stdin, select.POLLOUT)
+            self._either.register(stdout, select.POLLIN)
+            self._posted = b""
 
         def write(self, data: bytes, deadline: float) -> None:
             while data := data[self._stdin.write(data) or 0 :]:
                 self._writable.poll(1000 * _next_wait(deadline))
 
+        def post(self, data: bytes) -> None:
+            self._posted += data
+            with contextlib.suppress(OSError):  # The reader finds out why.
+                self._send_some()
+
+        def _send_some(self) -> None:
+            self._posted = self._posted[self._stdin.write(self._posted) or 0 :]
+
         def read(self, deadline: float) -> bytes:
+            while self._posted:
+                self._send_some()
+                if not self._posted or self._readable.poll(0):
+                    break
+                self._either.poll(1000 * _next_wait(deadline))
             while not self._readable.poll(1000 * _next_wait(deadline)):
                 pass
             if chunk := self._stdout.read(CHUNK_BYTES):

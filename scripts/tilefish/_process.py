@@ -1,49 +1,25 @@
-"""One engine process: started, asked for one answer at a time, and ended whole."""
+"""One engine process: started, asked for answers, and ended whole."""
 
 import contextlib
 import os
+import re
 import shlex
-import shutil
 import signal
 import subprocess
 import sys
 import threading
 import time
-from collections.abc import Sequence
-from typing import IO, TypeAlias
+from collections.abc import Iterator
+from typing import IO
 
 from . import _pipes
 from ._errors import EngineError, EngineTimeoutError
 
-Command: TypeAlias = str | os.PathLike[str] | Sequence[str | os.PathLike[str]]
-
 _STDERR_TAIL_BYTES = 4096
 _MOST_BYTES_AN_ANSWER = 64 << 20
 _EXIT_SECONDS = 2.0
-
-
-def words_of(command: Command | None) -> list[str]:
-    """The program and its arguments. No command means Tilefish."""
-    if command is None:
-        named = os.environ.get("TILEFISH")
-        if found := shutil.which(named or "tilefish"):
-            return [os.path.abspath(found)]
-        if named:
-            raise EngineError(f"TILEFISH names {named!r}, which is not a program")
-        raise EngineError(
-            "the tilefish program is not on PATH: run `cargo install --path .` in a "
-            "checkout of Tilefish and add ~/.cargo/bin to PATH, or set TILEFISH to the "
-            "program's path"
-        )
-    if isinstance(command, str) and not shutil.which(command):
-        # A backslash is part of a path on Windows, not an escape.
-        escaped = command.replace("\\", "\\\\") if os.name == "nt" else command
-        command = shlex.split(escaped)
-    elif isinstance(command, str | os.PathLike):
-        command = [command]
-    if not command:
-        raise ValueError("the engine's command is empty")
-    return [os.fspath(word) for word in command]
+_FLOOD = "printed 64 MiB without an answer"
+_ANSWER = re.compile(r"\nbestmove[ \t]*(\S*).*")
 
 
 class Process:
@@ -97,15 +73,43 @@ class Process:
                     move = words[1] if len(words) > 1 else ""
                     return move, heard[:start].decode(errors="replace")
                 unsearched = start if start >= 0 else max(0, len(heard) - 9)
-        except TimeoutError:
+        except BaseException as error:
+            raise self._explained(error, seconds, heard) from None
+        raise EngineError(self.failure(_FLOOD, heard))
+
+    def post(self, commands: str) -> None:
+        """Queues commands, which are sent while `answers` waits."""
+        self._pipes.post(os.fsencode(commands))
+
+    def answers(self, seconds: float) -> Iterator[tuple[str, str]]:
+        """Like `ask`, for each `go` that has been posted. Take no more than those."""
+        heard = bytearray(b"\n")
+        deadline = time.monotonic() + seconds
+        while len(heard) < _MOST_BYTES_AN_ANSWER:
+            try:
+                chunk = self._pipes.read(deadline)
+            except BaseException as error:
+                raise self._explained(error, seconds, heard) from None
+            heard += chunk
+            start = heard.rfind(b"\nbestmove", 0, max(heard.rfind(b"\n"), 0))
+            if start >= 0:
+                end = heard.find(b"\n", start + 1)
+                parts = _ANSWER.split(heard[:end].decode(errors="replace"))
+                del heard[:end]
+                yield from zip(map(str.lower, parts[1::2]), parts[::2])
+                deadline = time.monotonic() + seconds
+        raise EngineError(self.failure(_FLOOD, heard))
+
+    def _explained(
+        self, error: BaseException, seconds: float, heard: bytearray
+    ) -> BaseException:
+        if isinstance(error, TimeoutError):
             cause = f"gave no answer within {seconds:g} s"
-            raise EngineTimeoutError(self.failure(cause, heard)) from None
-        except (EOFError, OSError):
-            raise EngineError(self.failure(self._how_it_ended(), heard)) from None
-        except BaseException:
-            self.kill()
-            raise
-        raise EngineError(self.failure("printed 64 MiB without an answer", heard))
+            return EngineTimeoutError(self.failure(cause, heard))
+        if isinstance(error, EOFError | OSError):
+            return EngineError(self.failure(self._how_it_ended(), heard))
+        self.kill()
+        return error
 
     def _how_it_ended(self) -> str:
         try:

@@ -52,6 +52,8 @@ class Go:
     """For this move. Zero asks for any legal move at once."""
     waits_for_stop: bool = False
     moves: tuple[str, ...] = SLIDES
+    depth: int | None = None
+    nodes: int | None = None
 
     @classmethod
     def read(cls, words: list[str], legal: list[str]) -> "Go":
@@ -76,7 +78,11 @@ class Go:
         if any(limit <= 0 for limit in limits.values()):
             times = [0]
         waits = "infinite" in words and not limits and bool(legal)
-        return cls(min(times, default=_DEFAULT_MILLISECONDS), waits, tuple(moves))
+        depth, nodes = (
+            math.ceil(limits[n]) if n in limits else None for n in ("depth", "nodes")
+        )
+        time = min(times, default=_DEFAULT_MILLISECONDS)
+        return cls(time, waits, tuple(moves), depth, nodes)
 
 
 def _number(limit: str, word: str) -> float:

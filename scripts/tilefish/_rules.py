@@ -20,7 +20,8 @@ CELL_NAMES = [column + row for row in "1234" for column in "abcd"]
 
 # Equal numbers hash alike, so this also finds floats and NumPy's scalars.
 _TILES: dict[object, int] = {None: 0, 0: 0} | {2**n: 2**n for n in range(1, 18)}
-_WORDS = {str(tile): tile for tile in _TILES.values()}
+_POWERS: dict[object, int] = {None: 0, 0: 0} | {n: 2**n for n in range(1, 18)}
+_WORDS = {str(number): number for number in [*_TILES.values(), *range(18)]}
 _CANONICAL = "/".join(["%d %d %d %d"] * 4)
 
 # Each line starts from the side that its tiles move toward.
@@ -32,8 +33,7 @@ _LINES: dict[str, list[slice]] = {
 }
 
 
-def cells_of(board: BoardLike) -> Cells:
-    """The 16 tile values of a board. Raises ValueError for anything else."""
+def _flat(board: BoardLike) -> list[Any]:
     if isinstance(board, str):
         rows = [[_WORDS.get(w, w) for w in row.split()] for row in board.split("/")]
         board = rows if len(rows) > 1 else rows[0]
@@ -49,10 +49,28 @@ def cells_of(board: BoardLike) -> Cells:
     except (TypeError, ValueError):
         shapes = "4 rows of 4 tiles, or 16 tiles"
         raise ValueError(f"a board is {shapes}, not {reprlib.repr(board)}") from None
+    return cells
+
+
+def cells_of(board: BoardLike) -> Cells:
+    """The 16 tile values of a board. Raises ValueError for anything else."""
+    cells = _flat(board)
     try:
         return cast(Cells, operator.itemgetter(*cells)(_TILES))
     except (KeyError, TypeError):
         return tuple(map(_tile, CELL_NAMES, cells))
+
+
+def cells_of_exponents(board: BoardLike) -> Cells:
+    """Like `cells_of`, for a board that holds 0 for empty, 1 for a 2, and so on."""
+    cells = _flat(board)
+    try:
+        return cast(Cells, operator.itemgetter(*cells)(_POWERS))
+    except (KeyError, TypeError):
+        pairs = zip(CELL_NAMES, cells)
+        name, cell = next(pair for pair in pairs if pair[1] not in list(_POWERS))
+        cause = f"cell {name} holds {reprlib.repr(cell)}, but exponents are 0 to 17"
+        raise ValueError(cause) from None
 
 
 def _tile(name: str, cell: object) -> int:

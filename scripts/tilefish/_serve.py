@@ -5,14 +5,14 @@ import inspect
 import reprlib
 import sys
 from collections.abc import Callable
-from typing import TypeAlias
+from typing import Concatenate, TypeAlias
 
 from ._requests import Go, Position
 from ._rules import SLIDES, Board, legal_slides, rows_of, text_of
 from ._wire import Wire
 
-Chooser: TypeAlias = Callable[[Board, float], str]
-"""From a live board and the milliseconds for the move, to the word to answer."""
+Chooser: TypeAlias = Callable[[Board, Go], str]
+"""From a live board and the limits for the move, to the word to answer."""
 
 _MOST_WAITING_COMMANDS = 1024
 _HELP = "u2i, isready, newgame, setboard, move, go, stop, show, help, quit"
@@ -106,7 +106,7 @@ class Server:
             go = Go(moves=tuple(legal))
         move = go.moves[0] if go.moves else "none"
         if position and legal and go.milliseconds > 0:
-            chosen = self._choose(rows_of(position.cells), go.milliseconds)
+            chosen = self._choose(rows_of(position.cells), go)
             # An illegal choice is passed on, for the harness to see.
             if chosen in go.moves or chosen not in legal:
                 move = chosen
@@ -125,7 +125,7 @@ def no_move(wire: Wire, returned: object, expected: str) -> str:
 
 
 def serve(
-    choose_move: Callable[[Board], str] | Callable[[Board, float], str],
+    choose_move: Callable[Concatenate[Board, ...], str],
     *,
     name: str | None = None,
     new_game: Callable[[], object] | None = None,
@@ -133,19 +133,29 @@ def serve(
     """Speaks U2I on stdin and stdout, until `quit` or the end of input.
 
     `choose_move(board)` gets four rows of tile values that have a legal slide, and
-    returns "up", "down", "left" or "right". If it has a parameter named `movetime`,
-    that gets the milliseconds for the move. `new_game()` is called before each game.
+    returns "up", "down", "left" or "right". Parameters named `movetime`, `depth` or
+    `nodes` get those limits. `new_game()` is called before each game.
     From this call on, all that the program prints goes to stderr.
     """
     function: Callable[..., object] = choose_move
     try:
-        takes_time = "movetime" in inspect.signature(function).parameters
+        parameters = dict(inspect.signature(function).parameters)
     except ValueError:  # Compiled functions may have no signature.
-        takes_time = False
+        parameters = {}
     wire = Wire()
 
-    def choose(board: Board, movetime: float) -> str:
-        move = function(board, movetime=movetime) if takes_time else function(board)
+    def choose(board: Board, go: Go) -> str:
+        given = {"movetime": go.milliseconds, "depth": go.depth, "nodes": go.nodes}
+        # A limit that was not given leaves a parameter's own default as it is.
+        limits = {
+            name: value
+            for name, value in given.items()
+            if name in parameters
+            and (
+                value is not None or parameters[name].default is inspect.Parameter.empty
+            )
+        }
+        move = function(board, **limits)
         if isinstance(move, str) and move.lower() in SLIDES:
             return move.lower()
         return no_move(wire, move, '"up", "down", "left" or "right"')

@@ -135,7 +135,7 @@ def _play(file: Path, class_folder: Path) -> None:
         if has_played:
             player, has_played = new_player(), False
 
-    def choose(board: Board, _: float) -> str:
+    def choose(board: Board, _: object) -> str:
         nonlocal has_played
         grid, has_played = new_grid(), True
         grid.map = board

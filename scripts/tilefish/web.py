@@ -27,7 +27,20 @@ except ModuleNotFoundError as error:
 
 __all__: list[str] = []
 
-_BROWSERS = ("chromium", "chromium-browser", "google-chrome", "microsoft-edge")
+_BROWSERS = (
+    "chromium",
+    "chromium-browser",
+    "google-chrome",
+    "microsoft-edge",
+    "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome",
+    "$HOME/Applications/Google Chrome.app/Contents/MacOS/Google Chrome",
+    "/Applications/Chromium.app/Contents/MacOS/Chromium",
+    "/Applications/Microsoft Edge.app/Contents/MacOS/Microsoft Edge",
+    "${PROGRAMFILES}/Google/Chrome/Application/chrome.exe",
+    "${PROGRAMFILES(X86)}/Google/Chrome/Application/chrome.exe",
+    "${LOCALAPPDATA}/Google/Chrome/Application/chrome.exe",
+    "${PROGRAMFILES(X86)}/Microsoft/Edge/Application/msedge.exe",
+)
 _MOVETIME = 10
 _EXAMPLE = """example:
   python -m tilefish.web http://127.0.0.1:8000/ --fast --target 4096"""
@@ -47,7 +60,12 @@ def _parser() -> argparse.ArgumentParser:
     add("--target", type=int, default=math.inf, metavar="TILE", help="stop at a tile")
     add("--moves", type=int, default=math.inf, metavar="N", help="stop after N moves")
     add("--screenshot", type=Path, metavar="PNG", help="save a picture at the end")
-    add("--browser", metavar="PATH", help="Chromium or Chrome (default: from PATH)")
+    add("--browser", metavar="PATH", help="Chromium or Chrome (default: look for one)")
+    add(
+        "--no-sandbox",
+        action="store_true",
+        help="for systems that forbid the browser's sandbox",
+    )
     add(
         "--timeout",
         type=float,
@@ -60,7 +78,7 @@ def _parser() -> argparse.ArgumentParser:
 
 
 def _launch(playwright: Playwright, flags: argparse.Namespace) -> Browser:
-    names = [flags.browser] if flags.browser else _BROWSERS
+    names = [flags.browser] if flags.browser else map(os.path.expandvars, _BROWSERS)
     path = next(filter(None, map(shutil.which, names)), None)
     if not path and flags.browser:
         sys.exit(f"error: --browser names {flags.browser!r}, which is not a program")
@@ -74,12 +92,20 @@ def _launch(playwright: Playwright, flags: argparse.Namespace) -> Browser:
         sys.exit("error: there is no display for a window; add --headless")
     # Chromium's sandbox does not start as root.
     is_root = hasattr(os, "geteuid") and os.geteuid() == 0
-    return playwright.chromium.launch(
-        executable_path=path,
-        headless=flags.headless,
-        chromium_sandbox=not is_root,
-        handle_sigint=False,
-    )
+    has_sandbox = not (is_root or flags.no_sandbox)
+    try:
+        return playwright.chromium.launch(
+            executable_path=path,
+            headless=flags.headless,
+            chromium_sandbox=has_sandbox,
+            handle_sigint=False,
+        )
+    except BrowserError as error:
+        if has_sandbox and "sandbox" in str(error).lower():
+            sys.exit(
+                "error: this system forbids the browser's sandbox; add --no-sandbox"
+            )
+        raise
 
 
 def _play(
@@ -97,7 +123,7 @@ def _play(
 
     try:
         while moves < flags.moves and max(game.state.cells) < flags.target:
-            if stop.is_set():
+            if stop.is_set() or not game.can_go_on():
                 break
             move = engine.best_move(game.state.cells, **limits)
             if move is None:

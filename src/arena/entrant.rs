@@ -13,7 +13,7 @@ use anyhow::{Context, Result, anyhow, ensure};
 use super::{
     EngineSpec, Patience,
     fault::Stop,
-    inventory::{Inventory, in_dir, is_path},
+    inventory::{Inventory, OWN_NAME, in_dir, is_path, program_file},
     player::{Fence, Greeting, Player},
     process::Process,
 };
@@ -44,13 +44,13 @@ pub fn try_out(
             .collect::<Vec<_>>()
     };
     let by_index: BTreeMap<_, _> = thread::scope(|scope| {
-        let workers: Vec<_> = (0..jobs.min(specs.len()))
-            .map(|_| scope.spawn(work))
-            .collect();
-        workers
+        // This thread works too, so the work gets done however few others can be started.
+        let start = |_| thread::Builder::new().spawn_scoped(scope, work).ok();
+        let workers = Vec::from_iter((1..jobs.min(specs.len())).map_while(start));
+        let joined = workers
             .into_iter()
-            .flat_map(|worker| worker.join().expect("no worker panics"))
-            .collect()
+            .flat_map(|worker| worker.join().expect("no worker panics"));
+        work().into_iter().chain(joined).collect()
     });
     by_index.into_values().collect()
 }
@@ -126,6 +126,10 @@ pub(super) fn spawn(spec: &EngineSpec) -> Result<Process> {
     // Systems disagree on which folder a relative program is in once `dir` is set.
     let mut command = if is_path(program) {
         Command::new(path::absolute(in_dir(spec, program))?)
+    } else if program == OWN_NAME
+        && let Some(file) = program_file(spec)
+    {
+        Command::new(path::absolute(file)?)
     } else {
         Command::new(program)
     };

@@ -164,25 +164,32 @@ pub fn is_path(program: &str) -> bool {
     program.contains(path::is_separator)
 }
 
+pub const OWN_NAME: &str = "tilefish";
+
 pub fn in_dir(spec: &EngineSpec, word: &str) -> PathBuf {
     Path::new(spec.dir.as_deref().unwrap_or_default()).join(word)
 }
 
-/// The program, and each argument, `--flag=value` or option as a path.
-fn named_paths(spec: &EngineSpec) -> impl Iterator<Item = (&str, PathBuf)> {
+/// The file of an engine's program. `tilefish` is this very program, unless `PATH` has one.
+pub fn program_file(spec: &EngineSpec) -> Option<PathBuf> {
     let program = spec.command[0].as_str();
     let folders = if is_path(program) {
         vec![in_dir(spec, "")]
     } else {
         env::split_paths(&env::var_os("PATH").unwrap_or_default()).collect()
     };
-    let program = folders
+    folders
         .iter()
         .flat_map(|folder| {
             ["", env::consts::EXE_SUFFIX].map(|suffix| folder.join(format!("{program}{suffix}")))
         })
         .find(|path| path.is_file())
-        .map(|path| (program, path));
+        .or_else(|| env::current_exe().ok().filter(|_| program == OWN_NAME))
+}
+
+/// The program, and each argument, `--flag=value` or option as a path.
+fn named_paths(spec: &EngineSpec) -> impl Iterator<Item = (&str, PathBuf)> {
+    let program = program_file(spec).map(|path| (spec.command[0].as_str(), path));
     let arguments = spec.command[1..].iter().flat_map(|word| {
         let value = word.split_once('=').map(|flag| flag.1);
         value.into_iter().chain([word.as_str()])

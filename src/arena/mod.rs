@@ -22,6 +22,6 @@ pub use quiz::ask_each;
 pub use referee::Rules;
 pub use schedule::{Schedule, Shard};
 pub use spec::{
-    EngineSpec, Settings, milliseconds, name_apart, option_from, roster_line, split_command,
+    EngineSpec, Terms, milliseconds, name_apart, option_from, roster_line, split_command,
 };
 pub use tournament::Tournament;

@@ -11,7 +11,7 @@ use super::{
 };
 use crate::{
     game::{Move, Position},
-    protocol::Limits,
+    limits::Limits,
     record::{Ending, Usage, milliseconds},
 };
 

@@ -4,7 +4,7 @@ use std::{collections::HashSet, time::Duration};
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
 
-use crate::protocol::{Clock, Limits};
+use crate::limits::{Clock, Limits};
 
 /// The limit of an engine that is given none. A game at a bare `go` would take over an hour.
 const DEFAULT_MOVETIME: Duration = Duration::from_millis(1);
@@ -13,7 +13,7 @@ const LONGEST_MS: f64 = 365.0 * 24.0 * 3600.0 * 1000.0;
 
 /// Limits and options, of one engine or shared by all.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct Settings {
+pub struct Terms {
     pub movetime: Option<Duration>,
     pub time: Option<Duration>,
     pub inc: Option<Duration>,
@@ -23,7 +23,7 @@ pub struct Settings {
     pub options: Vec<(String, String)>,
 }
 
-impl Settings {
+impl Terms {
     pub fn limits(&self) -> Limits {
         let mut limits = Limits {
             movetime: self.movetime,
@@ -61,12 +61,12 @@ pub struct EngineSpec {
     pub dir: Option<String>,
     /// The network that judges its games, if not the built-in one.
     pub judge: Option<String>,
-    pub settings: Settings,
+    pub settings: Terms,
 }
 
 impl EngineSpec {
     /// Reads a command, quoted as one word or spread over several, and the settings after it.
-    pub fn parse(words: &[String], shared: &Settings) -> Result<Self> {
+    pub fn parse(words: &[String], shared: &Terms) -> Result<Self> {
         let (first, rest) = words.split_first().context("the command is missing")?;
         let arguments = if first.contains(char::is_whitespace) {
             0
@@ -86,7 +86,7 @@ impl EngineSpec {
             command,
             dir: None,
             judge: None,
-            settings: Settings::default(),
+            settings: Terms::default(),
         };
         for setting in settings {
             spec.set(setting).with_context(|| format!("{setting:?}"))?;
@@ -96,14 +96,14 @@ impl EngineSpec {
     }
 
     /// An engine that no user has typed. Its words are taken as they are.
-    pub fn new(name: &str, command: Vec<String>, shared: &Settings) -> Result<Self> {
+    pub fn new(name: &str, command: Vec<String>, shared: &Terms) -> Result<Self> {
         let mut spec = Self {
             name: name.into(),
             is_named: false,
             command,
             dir: None,
             judge: None,
-            settings: Settings::default(),
+            settings: Terms::default(),
         };
         spec.inherit(shared)?;
         Ok(spec)
@@ -146,11 +146,11 @@ impl EngineSpec {
     }
 
     /// Takes from the shared settings whatever this engine has not set itself.
-    fn inherit(&mut self, shared: &Settings) -> Result<()> {
+    fn inherit(&mut self, shared: &Terms) -> Result<()> {
         let own = &self.settings;
         let inherited = shared.options.iter();
         let inherited = inherited.filter(|option| !own.has_option(&option.0));
-        self.settings = Settings {
+        self.settings = Terms {
             movetime: own.movetime.or(shared.movetime),
             time: own.time.or(shared.time),
             inc: own.inc.or(shared.inc),

@@ -4,8 +4,8 @@ use std::{io::Write, process::ExitCode, time::Duration};
 
 use super::{output, searching::Searching};
 use crate::{
-    game::{Board, Path},
-    protocol::Limits,
+    game::{Board, CpuPath},
+    limits::Limits,
 };
 
 /// Boards from the opening to the last stretch, and two in disorder, as exponents.
@@ -41,7 +41,7 @@ pub fn run(arguments: Arguments) -> anyhow::Result<ExitCode> {
     let limits = arguments.searching.limits_or(Limits::depth(6));
     engine.prepare();
     let mut stdout = output::stdout();
-    writeln!(stdout, "path {}", Path::chosen().name())?;
+    writeln!(stdout, "path {}", CpuPath::chosen().name())?;
     let (mut nodes, mut time) = (0, Duration::ZERO);
     for board in BOARDS.map(Board) {
         engine.new_game();

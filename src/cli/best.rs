@@ -11,13 +11,14 @@ use serde::{Serialize, Serializer};
 
 use super::{
     output::{self, note},
+    reading::Reading,
     searching::{Searching, list_risks, require_risks},
 };
 use crate::{
     engine::{Analysis, Engine},
     game::{Board, Move},
-    notation::{Boards, Found, Notation, parse_board},
-    protocol::Limits,
+    limits::Limits,
+    notation::{file::Reader, parse_board},
     serve::exit_when_stdout_closes,
 };
 
@@ -34,9 +35,6 @@ pub struct Arguments {
     /// Files of boards; none, or -, is stdin
     #[arg(value_name = "FILE")]
     files: Vec<PathBuf>,
-    /// How cells are written
-    #[arg(long, value_enum, default_value_t, ignore_case = true)]
-    notation: Notation,
     /// Prints a JSON object for each board, with every legal move's value
     #[arg(long)]
     json: bool,
@@ -45,6 +43,8 @@ pub struct Arguments {
     risk: bool,
     #[command(flatten)]
     searching: Searching,
+    #[command(flatten)]
+    reading: Reading,
 }
 
 #[derive(Serialize)]
@@ -117,7 +117,7 @@ impl Adviser<'_> {
         let name = path.display().to_string();
         match File::open(path) {
             Ok(file) => return self.answer_all(&name, file),
-            Err(_) if parse_board(&name, self.arguments.notation).is_ok() => self.complain(
+            Err(_) if parse_board(&name, self.arguments.reading.format().notation).is_ok() => self.complain(
                 "the arguments are files; to give a board, pipe it in: echo 'BOARD' | tilefish best",
             ),
             Err(error) => self.complain(&format!("cannot read {name}: {error}")),
@@ -127,15 +127,10 @@ impl Adviser<'_> {
 
     fn answer_all(&mut self, name: &str, reader: impl Read) -> io::Result<()> {
         let mut stdout = output::stdout();
-        for found in Boards::new(reader, self.arguments.notation) {
+        for found in Reader::new(reader, &self.arguments.reading.format()).boards() {
             let mut answer = match found {
-                Ok(Found {
-                    board: Ok(board), ..
-                }) => self.answer(board)?,
-                Ok(Found {
-                    line,
-                    board: Err(cause),
-                }) => {
+                Ok((_, Ok(board))) => self.answer(board)?,
+                Ok((line, Err(cause))) => {
                     self.complain(&format!("{name}, line {line}: {cause}"));
                     if self.arguments.json {
                         serde_json::json!({ "error": cause.to_string(), "file": name, "line": line }).to_string()

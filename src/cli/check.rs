@@ -10,7 +10,7 @@ use super::{
     output::{stdout, usage},
 };
 use crate::arena::{
-    EngineSpec, Settings, Watch,
+    EngineSpec, Terms, Watch,
     check::{self, Departure, Rule, Subject},
     is_interrupted,
 };
@@ -49,7 +49,7 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: Arguments) -> Result<ExitCode> {
-    let spec = EngineSpec::parse(&arguments.engine, &Settings::default());
+    let spec = EngineSpec::parse(&arguments.engine, &Terms::default());
     let spec = spec.map_err(|error| usage(format_args!("{error:#}")))?;
     let _watch = Watch::start()?;
     let mut checker = Checker {

@@ -1,6 +1,6 @@
 //! The networks that judge each engine's games.
 
-use std::{collections::HashMap, path::Path, sync::OnceLock};
+use std::{collections::HashMap, path::Path};
 
 use anyhow::{Context, Result};
 
@@ -19,13 +19,11 @@ const DEFAULT: &str = "default";
 pub struct Judges {
     by_engine: HashMap<String, Judge>,
     for_the_rest: Option<Judge>,
-    /// Not loaded until a game needs it.
-    built_in: OnceLock<Judge>,
 }
 
 pub fn read_judge(file: &str) -> Result<Judge> {
     if file == DEFAULT {
-        return Ok(Judge::new(Network::embedded()));
+        return Ok(Judge::new(Network::embedded().context(super::NO_MEMORY)?));
     }
     let (network, _) =
         read_network(Path::new(file)).with_context(|| format!("{file} cannot be a judge"))?;
@@ -64,18 +62,15 @@ impl Judges {
     }
 }
 
-impl report::Judges for Judges {
+impl report::Panel for Judges {
     fn is_named_for(&self, engine: &str) -> bool {
         self.named_for(engine).is_some()
     }
 
     fn judge(&self, game: &GameRecord, four_chance: f64) -> Result<Judgement> {
-        let built_in = || {
-            self.built_in
-                .get_or_init(|| Judge::new(Network::embedded()))
-        };
-        self.named_for(&game.engine)
-            .unwrap_or_else(built_in)
-            .judge(game, four_chance)
+        match self.named_for(&game.engine) {
+            Some(judge) => judge.judge(game, four_chance),
+            None => read_judge(DEFAULT)?.judge(game, four_chance),
+        }
     }
 }

@@ -2,8 +2,11 @@
 
 use std::{path::PathBuf, thread};
 
-use anyhow::ensure;
+use anyhow::Context;
 use indicatif::{ProgressBar, ProgressStyle};
+
+use super::destination::Destination;
+use crate::memory::spawn_thread;
 
 #[derive(clap::Args)]
 pub struct Making {
@@ -26,13 +29,22 @@ impl Making {
         )
     }
 
-    pub fn refuse_to_overwrite(&self) -> anyhow::Result<()> {
-        ensure!(
-            self.out.symlink_metadata().is_err(),
-            "{} exists; remove it, or choose another --out",
-            self.out.display()
-        );
-        Ok(())
+    pub fn claim(&self) -> anyhow::Result<Destination> {
+        Destination::for_new("--out", &self.out)
+    }
+
+    /// Does the work on as many threads as were asked for.
+    pub fn on_threads<T: Send>(
+        &self,
+        work: impl FnOnce() -> anyhow::Result<T> + Send,
+    ) -> anyhow::Result<T> {
+        let threads = rayon::ThreadPoolBuilder::new()
+            .num_threads(self.threads())
+            .spawn_handler(|thread| spawn_thread(2 << 20, || thread.run()).map(drop));
+        threads
+            .build()
+            .context("cannot start the threads; memory may be short")?
+            .install(work)
     }
 }
 

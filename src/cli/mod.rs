@@ -5,11 +5,13 @@ mod bench;
 mod best;
 mod check;
 mod completions;
+mod destination;
 mod judging;
 mod making;
 mod output;
 mod play;
 mod quiz;
+mod reading;
 mod report;
 mod review;
 mod screen;
@@ -25,6 +27,10 @@ use std::{
 
 use anyhow::Context;
 use clap::{Parser, Subcommand};
+
+use crate::engine::Engine;
+
+const NO_MEMORY: &str = "there is too little memory to start";
 
 /// A 2048 engine. With no subcommand, it speaks the U2I protocol on stdin and stdout.
 #[derive(Parser)]
@@ -84,6 +90,7 @@ fn serve() -> anyhow::Result<ExitCode> {
     if io::stdin().is_terminal() && io::stderr().is_terminal() {
         output::note("Waiting for U2I commands: try help, or quit and run tilefish --help.");
     }
-    crate::serve::run().context("cannot write to stdout")?;
+    let mut engine = Engine::try_new().context(NO_MEMORY)?;
+    crate::serve::run(&mut engine).context("cannot write to stdout")?;
     Ok(ExitCode::SUCCESS)
 }

@@ -19,8 +19,8 @@ use super::{
 use crate::{
     engine::Analysis,
     game::{Direction, Game, Move},
+    limits::Limits,
     notation::{Notation, parse_board},
-    protocol::Limits,
     record::{Conditions, Ending, Entry, GameRecord, Setup, Writer},
     serve::exit_when_stdout_closes,
 };
@@ -46,7 +46,7 @@ pub struct Arguments {
     #[arg(long, allow_hyphen_values = true)]
     board: Option<String>,
     /// How the cells of --board are written
-    #[arg(long, value_enum, default_value_t, ignore_case = true)]
+    #[arg(long, default_value = "tiles", ignore_case = true, value_parser = super::reading::notation())]
     notation: Notation,
     /// Saves the game in a new file, for review and report
     #[arg(long, value_name = "FILE")]

@@ -8,11 +8,12 @@ use serde_json::json;
 use super::{
     arena::{INTERRUPTED, Lineup, Waits, indented, read_positions},
     output::{note, stdout},
+    reading::Reading,
 };
 use crate::{
     arena::{Watch, ask_each, is_interrupted},
     engine::Engine,
-    protocol::Limits,
+    limits::Limits,
     record::Choices,
     report::{
         stats::SlideFigures,
@@ -45,12 +46,14 @@ pub struct Arguments {
     lineup: Lineup,
     #[command(flatten)]
     waits: Waits,
+    #[command(flatten)]
+    reading: Reading,
 }
 
 pub fn run(arguments: Arguments) -> Result<ExitCode> {
     let specs = arguments.lineup.specs()?;
-    let boards = read_positions(&arguments.file, None)?;
-    let (mut engine, limits) = (Engine::new(), Limits::nodes(arguments.judge_nodes));
+    let boards = read_positions(&arguments.file, &arguments.reading.format(), None)?;
+    let (mut engine, limits) = (Engine::try_new()?, Limits::nodes(arguments.judge_nodes));
     engine.set_option("MultiPV", "4")?;
     let looks = boards
         .iter()

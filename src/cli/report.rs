@@ -1,22 +1,15 @@
 //! `tilefish report`: statistics from results files.
 
-use std::{
-    fs,
-    io::Write,
-    path::{Path, PathBuf},
-    process::ExitCode,
-};
+use std::{io::Write, path::PathBuf, process::ExitCode};
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Result, bail};
 
 use super::{
+    destination::Destination,
     judging::Judges,
     output::{note, stdout},
 };
-use crate::{
-    record::Reader,
-    report::{Report, text::printable},
-};
+use crate::report::{Report, text::printable};
 
 /// Ranks the engines in results files, on the seeds that all of them played.
 #[derive(clap::Args)]
@@ -59,9 +52,10 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: Arguments) -> Result<ExitCode> {
-    if let Some(page) = &arguments.html {
-        check_page_path(page, &arguments.files)?;
-    }
+    let page = arguments.html.as_ref();
+    let page = page
+        .map(|path| Destination::for_page(path, &arguments.files))
+        .transpose()?;
     let mut engines = arguments.engines;
     if !engines.is_empty() {
         engines.extend(arguments.baseline.clone());
@@ -79,8 +73,8 @@ pub fn run(arguments: Arguments) -> Result<ExitCode> {
     for warning in report.warnings() {
         note(format_args!("warning: {}", printable(warning)));
     }
-    if let Some(page) = &arguments.html {
-        write_page(page, &report.html(&arguments.title)?)?;
+    if let Some(mut page) = page {
+        page.write(report.html(&arguments.title)?.as_bytes())?;
     }
     if arguments.json {
         writeln!(stdout(), "{}", serde_json::to_string(&report)?)?;
@@ -92,24 +86,4 @@ pub fn run(arguments: Arguments) -> Result<ExitCode> {
         write!(stdout(), "{}", report.text())?;
     }
     Ok(ExitCode::SUCCESS)
-}
-
-/// Refuses to put a page over games, as `--html *.jsonl` would.
-pub(super) fn check_page_path(page: &Path, inputs: &[PathBuf]) -> Result<()> {
-    if !page.is_file() {
-        return Ok(());
-    }
-    let real = |path: &Path| path.canonicalize().ok();
-    let is_input = inputs.iter().any(|input| real(input) == real(page));
-    let is_results = Reader::open(page).is_ok_and(|mut file| matches!(file.next(), Some(Ok(_))));
-    ensure!(
-        !is_input && !is_results,
-        "the page would replace the games in {}; give --html another name",
-        page.display()
-    );
-    Ok(())
-}
-
-pub(super) fn write_page(path: &Path, page: &str) -> Result<()> {
-    fs::write(path, page).with_context(|| format!("cannot write {}", path.display()))
 }

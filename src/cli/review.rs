@@ -13,15 +13,14 @@ use anyhow::{Context, Result};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
 use super::{
+    destination::Destination,
     judging::read_judge,
     output::{note, stdout},
-    report::{check_page_path, write_page},
+    reading::Reading,
     searching::Searching,
 };
 use crate::{
-    files::write_whole,
-    notation::Notation,
-    protocol::Limits,
+    limits::Limits,
     record::GameRecord,
     report::text::printable,
     review::{self, Choice, Profile, Review},
@@ -29,6 +28,8 @@ use crate::{
 
 /// For each suspect. A node limit gives the same review on every machine.
 const DEFAULT_NODES: u64 = 300_000;
+/// What follows each board in a file of mistakes.
+const PLAYED: &str = " # played ";
 /// More problems than this would bury the review.
 const PROBLEMS_SHOWN: usize = 20;
 
@@ -49,9 +50,6 @@ pub struct Arguments {
     /// From a results file, take a game on this seed
     #[arg(long, value_name = "S")]
     seed: Option<u64>,
-    /// How a log's cells are written
-    #[arg(long, value_enum, default_value_t)]
-    notation: Notation,
     /// How many mistakes to list
     #[arg(long, value_name = "N", default_value = "5")]
     top: NonZeroUsize,
@@ -69,6 +67,8 @@ pub struct Arguments {
     judge: String,
     #[command(flatten)]
     searching: Searching,
+    #[command(flatten)]
+    reading: Reading,
 }
 
 pub fn run(arguments: Arguments) -> Result<ExitCode> {
@@ -76,15 +76,20 @@ pub fn run(arguments: Arguments) -> Result<ExitCode> {
         file,
         engine,
         seed,
-        notation,
+        reading,
         searching,
         ..
     } = arguments;
     let choice = Choice { engine, seed };
     let mut engine = searching.engine()?;
-    for page in arguments.html.iter().chain(&arguments.save_mistakes) {
-        check_page_path(page, std::slice::from_ref(&file))?;
-    }
+    let page = arguments.html.as_ref();
+    let page = page
+        .map(|path| Destination::for_page(path, [&file]))
+        .transpose()?;
+    let is_own = |text: &str| text.lines().all(|line| line.contains(PLAYED));
+    let others = arguments.html.iter().chain([&file]);
+    let claim = |path: PathBuf| Destination::claim("--save-mistakes", &path, others, is_own);
+    let saved_mistakes = arguments.save_mistakes.map(claim).transpose()?;
     let judge = read_judge(&arguments.judge)?;
     let mut profiles = HashMap::<String, Profile>::new();
     let mut each = |game: &GameRecord| {
@@ -103,11 +108,20 @@ pub fn run(arguments: Arguments) -> Result<ExitCode> {
     let mut name = file.display().to_string();
     let game = if name == "-" {
         name = "stdin".into();
-        review::read(io::stdin().lock(), &name, notation, &choice, &mut each)?
+        review::read(
+            io::stdin().lock(),
+            &name,
+            &reading.format(),
+            &choice,
+            &mut each,
+        )?
     } else {
         let source = File::open(&file).with_context(|| format!("cannot open {name}"))?;
-        review::read(source, &name, notation, &choice, &mut each)?
+        review::read(source, &name, &reading.format(), &choice, &mut each)?
     };
+    for warning in &game.warnings {
+        note(format_args!("warning: {}", printable(warning)));
+    }
     for problem in game.problems.iter().take(PROBLEMS_SHOWN) {
         let cause = printable(&problem.cause);
         note(format_args!(
@@ -147,25 +161,25 @@ pub fn run(arguments: Arguments) -> Result<ExitCode> {
     let mut review = Review::new(game, &mut engine, &limits, arguments.top.get(), progress)?;
     review.profile = profile.findings();
 
-    if let Some(path) = &arguments.save_mistakes {
+    if let Some(mut file) = saved_mistakes {
         let mistakes = review::confirmed_mistakes(&mut engine, profile.worst_mistakes())?;
         let lines = mistakes.iter().map(|look| {
             format!(
-                "{} # played {}, best {}\n",
+                "{}{PLAYED}{}, best {}\n",
                 look.board,
                 look.slide,
                 look.best()
             )
         });
-        write_whole(path, String::from_iter(lines).as_bytes())?;
+        file.write(String::from_iter(lines).as_bytes())?;
         note(format_args!(
             "boards saved to {}: {}",
-            path.display(),
+            file.path().display(),
             mistakes.len()
         ));
     }
-    if let Some(page) = &arguments.html {
-        write_page(page, &review.html())?;
+    if let Some(mut page) = page {
+        page.write(review.html().as_bytes())?;
     }
     if arguments.json {
         writeln!(stdout(), "{}", review.json())?;

@@ -2,7 +2,9 @@
 
 use std::time::Duration;
 
-use super::output::usage;
+use anyhow::Context;
+
+use super::{NO_MEMORY, output::usage};
 use crate::{
     engine::{Engine, Line},
     game::Game,
@@ -30,7 +32,7 @@ pub struct Searching {
 impl Searching {
     /// An engine with the options of `--set`. A refused option is wrong usage.
     pub fn engine(&self) -> anyhow::Result<Engine> {
-        let mut engine = Engine::new();
+        let mut engine = Engine::try_new().context(NO_MEMORY)?;
         for (name, value) in &self.settings {
             engine
                 .set_option(name, value)

@@ -16,9 +16,8 @@ use super::{
     searching::setting,
 };
 use crate::{
-    engine::{read_network, read_weights_file},
+    engine::{read_if_it_starts, read_network},
     eval::network::{Network, Shape},
-    files::write_whole,
     train::{Plan, Recipe, SHAPE, Trainer, Trial, untrained},
 };
 
@@ -56,24 +55,16 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: Arguments) -> anyhow::Result<ExitCode> {
-    let threads = rayon::ThreadPoolBuilder::new().num_threads(arguments.making.threads());
-    threads
-        .build()
-        .context("cannot start the threads")?
-        .install(|| train(&arguments))
+    arguments.making.on_threads(|| train(&arguments))
 }
 
 fn train(arguments: &Arguments) -> anyhow::Result<ExitCode> {
-    let out = &arguments.making.out;
-    let checkpoint = out.with_added_extension("checkpoint");
-    let mut trainer = match read_weights_file(&checkpoint) {
+    let mut out = arguments.making.claim()?;
+    let checkpoint = out.path().with_added_extension("checkpoint");
+    let mut trainer = match read_if_it_starts(&checkpoint, Trainer::FILE_START) {
         Err(error) if error.kind() == io::ErrorKind::NotFound => {
             let (plan, start) = arguments.plan(None)?;
-            arguments.making.refuse_to_overwrite()?;
-            let network = start.map_or_else(
-                || untrained(plan.shape.parse().map_err(io::Error::other)?, plan.seed),
-                Ok,
-            );
+            let network = start.map_or_else(|| untrained(plan.shape.parse()?, plan.seed), Ok);
             network
                 .and_then(|network| Trainer::new(plan, network))
                 .context("cannot hold a network of this shape")?
@@ -111,7 +102,10 @@ fn train(arguments: &Arguments) -> anyhow::Result<ExitCode> {
         }
     }
     bar.finish_and_clear();
-    write_whole(out, &trainer.network().to_bytes())?;
+    if let Err(error) = out.write(&trainer.network().to_bytes()) {
+        trainer.save(&checkpoint)?;
+        return Err(error.context("the run is kept in its checkpoint"));
+    }
     fs::remove_file(&checkpoint)
         .with_context(|| format!("cannot remove {}", checkpoint.display()))?;
     Ok(ExitCode::SUCCESS)

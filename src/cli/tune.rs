@@ -1,6 +1,6 @@
 //! `tilefish tune`: makes a weights file for a classic evaluator.
 
-use std::{io::Write, process::ExitCode};
+use std::{io::Write, process::ExitCode, sync::Mutex};
 
 use anyhow::ensure;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
@@ -12,8 +12,7 @@ use super::{
 };
 use crate::{
     eval::classic::{Classic, Weights},
-    files::write_whole,
-    protocol::Limits,
+    limits::Limits,
     train::{STAGES, Tuner},
 };
 
@@ -40,12 +39,16 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: Arguments) -> anyhow::Result<ExitCode> {
-    let Arguments {
+    arguments.making.on_threads(|| tune(&arguments))
+}
+
+fn tune(arguments: &Arguments) -> anyhow::Result<ExitCode> {
+    let &Arguments {
         evaluator,
-        making,
+        ref making,
         generations,
         games,
-        searching,
+        ref searching,
     } = arguments;
     let chooses_weights = |name: &str| {
         ["Evaluator", "EvalFile"]
@@ -62,9 +65,9 @@ pub fn run(arguments: Arguments) -> anyhow::Result<ExitCode> {
         )
     );
     let engines = (0..making.threads())
-        .map(|_| searching.engine())
+        .map(|_| searching.engine().map(Mutex::new))
         .collect::<Result<_, _>>()?;
-    making.refuse_to_overwrite()?;
+    let mut out = making.claim()?;
     let mut tuner = Tuner::new(
         evaluator,
         engines,
@@ -72,9 +75,9 @@ pub fn run(arguments: Arguments) -> anyhow::Result<ExitCode> {
         games.into(),
         making.seed,
     );
-    let save = |weights: &Weights| {
+    let mut save = |weights: &Weights| {
         let text = serde_json::to_string_pretty(weights)? + "\n";
-        write_whole(&making.out, text.as_bytes())
+        out.write(text.as_bytes())
     };
     save(&tuner.weights)?;
 

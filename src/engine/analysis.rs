@@ -5,14 +5,16 @@ use std::time::Duration;
 use arrayvec::ArrayVec;
 
 use crate::{
+    eval::AnyEvaluator,
     game::Move,
-    search::{AnyEvaluator, Job, Progress},
+    search::{Job, Progress},
 };
 
 /// One move of the root and what it is worth.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Line {
+    /// The move.
     pub first_move: Move,
     /// From the slider's side, higher being better, in the evaluator's unit. Always finite.
     pub value: f64,
@@ -29,6 +31,7 @@ pub struct Analysis {
     pub depth: u32,
     /// The boards that it asked the evaluator about.
     pub nodes: u64,
+    /// How long it took.
     pub time: Duration,
     pub(crate) hashfull: u32,
     pub(super) lines: ArrayVec<Line, 4>,

@@ -1,7 +1,7 @@
 //! The evaluator that the options choose, with its weights for each stage of the game.
 
 use std::{
-    fs::File,
+    fs::{self, File},
     io::{self, Read},
     path::Path,
     sync::Arc,
@@ -9,12 +9,11 @@ use std::{
 
 use crate::{
     eval::{
-        Blend, Snake,
+        AnyEvaluator, Blend, Snake,
         classic::{Classic, Weights},
         network::Network,
     },
     game::Board,
-    search::AnyEvaluator,
 };
 
 /// More than the checkpoint of the largest network that a shape can describe.
@@ -26,11 +25,11 @@ pub struct StagedEvaluator(Vec<(u32, AnyEvaluator)>);
 
 impl StagedEvaluator {
     /// The built-in weights of a classic evaluator, or else of the network.
-    pub fn embedded(classic: Option<Classic>) -> Self {
-        classic.map_or_else(
-            || Self::network(Network::embedded()),
-            |classic| Self::classic(&Weights::classic(classic)),
-        )
+    pub fn embedded(classic: Option<Classic>) -> io::Result<Self> {
+        match classic {
+            None => Network::embedded().map(Self::network),
+            Some(classic) => Ok(Self::classic(&Weights::classic(classic))),
+        }
     }
 
     pub fn network(network: Arc<Network>) -> Self {
@@ -58,27 +57,30 @@ impl StagedEvaluator {
 
     /// Reads weights for a classic evaluator, or else for the network, or says why not.
     pub fn read(path: &Path, classic: Option<Classic>) -> Result<Self, String> {
-        let bytes = read_weights_file(path).map_err(|error| error.to_string())?;
-        let mut text = String::new();
-        let start = &bytes[..bytes.len().min(1 << 20)];
-        encoding_rs_io::DecodeReaderBytesBuilder::new()
-            .strip_bom(true)
-            .build(start)
-            .read_to_string(&mut text)
-            .ok();
         let misplaced = |name| {
             format!("it holds weights for the {name} evaluator; set Evaluator to {name} first")
         };
-        match (classic, Weights::from_json(&text)) {
-            (Some(classic), Ok(weights)) if weights.evaluator == classic => {
-                Ok(Self::classic(&weights))
-            }
-            (_, Ok(weights)) => Err(misplaced(weights.evaluator.name())),
-            (Some(_), Err(_)) if Network::from_bytes(&bytes).is_ok() => Err(misplaced("default")),
-            (Some(_), Err(cause)) => Err(cause),
-            (None, Err(_)) => Network::from_bytes(&bytes)
-                .map(|network| Self::network(network.into()))
-                .map_err(|error| error.to_string()),
+        let bytes = match classic {
+            None => read_if_it_starts(path, Network::MAGIC),
+            Some(_) => read_start(path),
+        };
+        let bytes = bytes.map_err(|error| error.to_string())?;
+        let read_network = || Network::from_bytes(&bytes).map_err(|error| error.to_string());
+        if bytes.starts_with(Network::MAGIC) {
+            return match classic {
+                None => read_network().map(|network| Self::network(network.into())),
+                Some(_) => Err(misplaced("default")),
+            };
+        }
+        #[cfg(feature = "cli")]
+        let text = encoding_rs::UTF_8.decode(&bytes).0;
+        #[cfg(not(feature = "cli"))]
+        let text = String::from_utf8_lossy(&bytes);
+        match (Weights::from_json(&text), classic) {
+            (Ok(weights), _) if Some(weights.evaluator) == classic => Ok(Self::classic(&weights)),
+            (Ok(weights), _) => Err(misplaced(weights.evaluator.name())),
+            (Err(cause), Some(_)) => Err(cause),
+            (Err(_), None) => Err(Network::FOREIGN.into()),
         }
     }
 
@@ -99,20 +101,28 @@ impl StagedEvaluator {
 }
 
 /// A network, and the checksum of its file.
-pub fn read_network(path: &Path) -> anyhow::Result<(Network, u32)> {
-    let bytes = read_weights_file(path)?;
+pub fn read_network(path: &Path) -> io::Result<(Network, u32)> {
+    let bytes = read_if_it_starts(path, Network::MAGIC)?;
     Ok((Network::from_bytes(&bytes)?, crc32fast::hash(&bytes)))
 }
 
-pub fn read_weights_file(path: &Path) -> io::Result<Vec<u8>> {
+/// The whole of a file that has this start. Of any other, only enough to say what is wrong.
+pub fn read_if_it_starts(path: &Path, start: &[u8]) -> io::Result<Vec<u8>> {
+    let bytes = read_start(path)?;
+    match bytes.starts_with(start) {
+        true if path.metadata()?.len() > LARGEST_FILE => Err(io::Error::other("it is over 4 GiB")),
+        true => fs::read(path),
+        false => Ok(bytes),
+    }
+}
+
+/// The first mebibyte of a file, which is more than any classic weights take.
+fn read_start(path: &Path) -> io::Result<Vec<u8>> {
     // Opening a pipe or reading a device could wait for ever.
-    let metadata = path.metadata()?;
-    if !metadata.is_file() || metadata.len() > LARGEST_FILE {
-        return Err(io::Error::other("it is not a plain file of at most 4 GiB"));
+    if !path.metadata()?.is_file() {
+        return Err(io::Error::other("it is not a plain file"));
     }
     let mut bytes = Vec::new();
-    File::open(path)?
-        .take(LARGEST_FILE)
-        .read_to_end(&mut bytes)?;
+    File::open(path)?.take(1 << 20).read_to_end(&mut bytes)?;
     Ok(bytes)
 }

@@ -5,26 +5,29 @@ mod evaluators;
 mod options;
 #[cfg(test)]
 mod tests;
+mod typed;
 mod watch;
 
 use std::{
     cell::RefCell,
-    sync::Arc,
+    io,
+    sync::{Arc, atomic::AtomicBool},
     time::{Duration, Instant},
 };
 
 use arrayvec::ArrayVec;
 
 pub use analysis::{Analysis, Line};
-pub(crate) use evaluators::{StagedEvaluator, read_network, read_weights_file};
+pub(crate) use evaluators::{StagedEvaluator, read_if_it_starts, read_network};
 pub use options::OptionError;
 pub(crate) use options::option_lines;
+pub use typed::{EngineOption, Evaluator};
 pub(crate) use watch::Watcher;
-use watch::{Supervisor, Unwatched};
+use watch::{Callback, Supervisor, Unwatched};
 
 use crate::{
-    game::{Board, Path, Position},
-    protocol::Limits,
+    game::{Board, CpuPath, Position},
+    limits::Limits,
     search::{Age, Helpers, Job, Settings, Table, Timer, Workspace},
 };
 
@@ -41,7 +44,7 @@ pub struct Engine {
     evaluators: [StagedEvaluator; 3],
     /// The stage whose values the table holds.
     stage: usize,
-    path: Path,
+    path: CpuPath,
     table: Arc<Table>,
     age: Age,
     workspace: Workspace,
@@ -58,21 +61,30 @@ impl Default for Engine {
 
 impl Engine {
     /// An engine with the default options.
+    ///
+    /// # Panics
+    ///
+    /// If the system refuses the memory, of which it asks about 50 MB.
     pub fn new() -> Self {
-        let table = Table::new(DEFAULT_HASH).expect("memory for the default table");
+        Self::try_new().expect("memory for an engine")
+    }
+
+    pub(crate) fn try_new() -> io::Result<Self> {
+        let table = Table::new(DEFAULT_HASH)?;
         table.prepare(1);
-        Self {
+        let [network, snake, blend] = options::EVALUATORS.map(StagedEvaluator::embedded);
+        Ok(Self {
             settings: Settings::default(),
             evaluator: 0,
-            evaluators: options::EVALUATORS.map(StagedEvaluator::embedded),
+            evaluators: [network?, snake?, blend?],
             stage: 0,
-            path: Path::chosen(),
+            path: CpuPath::chosen(),
             table: Arc::new(table),
             age: Age::FIRST,
-            workspace: Workspace::new().expect("memory for the evaluator's cache"),
+            workspace: Workspace::new()?,
             helpers: None,
             prepared: false,
-        }
+        })
     }
 
     /// Forgets all that earlier searches left.
@@ -82,7 +94,7 @@ impl Engine {
 
     /// Finds the best move for the side to move. A bare [`Board`] has the slider to move.
     ///
-    /// Nothing can stop this call, so `infinite` is ignored.
+    /// Nothing can stop this call, so `infinite` is ignored. [`search_with`](Self::search_with) can be stopped.
     pub fn search(&mut self, position: impl Into<Position>, limits: &Limits) -> Analysis {
         let limits = if limits.infinite {
             &Limits {
@@ -93,6 +105,23 @@ impl Engine {
             limits
         };
         self.search_watched(position.into(), limits, Instant::now(), &mut Unwatched)
+    }
+
+    /// Like [`search`](Self::search), but shows `on_iteration` each deeper result, and ends within
+    /// microseconds once `stop` is set, by that function or by another thread. Depth 1 always completes.
+    pub fn search_with(
+        &mut self,
+        position: impl Into<Position>,
+        limits: &Limits,
+        stop: &AtomicBool,
+        on_iteration: impl FnMut(&Analysis),
+    ) -> Analysis {
+        self.search_watched(
+            position.into(),
+            limits,
+            Instant::now(),
+            &mut Callback(stop, on_iteration),
+        )
     }
 
     /// Searches on a clock that began at `started`, and lets `watcher` follow and stop the search.
@@ -136,6 +165,10 @@ impl Engine {
             self.table.prepare(usize::MAX);
             self.workspace.prepare();
         }
+    }
+
+    pub(crate) fn shows_risk(&self) -> bool {
+        self.settings.show_risk
     }
 
     /// In percent.

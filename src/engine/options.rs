@@ -1,6 +1,6 @@
 //! The options, declared once: both the handshake and `setoption` come from this list.
 
-use std::{path::Path, sync::Arc, time::Duration};
+use std::{error::Error, fmt, path::Path, sync::Arc, time::Duration};
 
 use super::{DEFAULT_HASH, Engine, evaluators::StagedEvaluator};
 use crate::{
@@ -9,9 +9,16 @@ use crate::{
 };
 
 /// Why an option was refused. The engine is as it was.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("{0}")]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct OptionError(String);
+
+impl Error for OptionError {}
+
+impl fmt::Display for OptionError {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(&self.0)
+    }
+}
 
 type Outcome = Result<(), String>;
 
@@ -44,7 +51,8 @@ use Kind::{Choice, File, Number, Resource, Switch};
 const EMBEDDED: &str = "<embedded>";
 
 /// Options that change neither values nor their bounds, and so leave the table as it is.
-const KEEP_TABLE: [&str; 5] = [
+const KEEP_TABLE: [&str; 6] = [
+    "ShowRisk",
     "Threads",
     "MultiPV",
     "MoveOverhead",
@@ -70,6 +78,7 @@ const OPTIONS: &[(&str, Kind)] = &[
     ("Pruning", Choice(&["full", "exact", "off"], |engine, index| {
         engine.settings.pruning = [Pruning::Full, Pruning::Exact, Pruning::Off][index];
     })),
+    ("ShowRisk", Switch(|s| &mut s.show_risk)),
     ("Cuts", Switch(|s| &mut s.cuts)),
     ("Ordering", Switch(|s| &mut s.ordering)),
     ("Table", Switch(|s| &mut s.table)),
@@ -107,26 +116,6 @@ fn set_evaluator(engine: &mut Engine, index: usize) {
 /// The evaluators in the order of the option's words. `None` is the network.
 pub const EVALUATORS: [Option<Classic>; 3] = [None, Some(Classic::Snake), Some(Classic::Blend)];
 
-fn set_file(engine: &mut Engine, path: &str) -> Outcome {
-    let classic = EVALUATORS[engine.evaluator];
-    engine.evaluators[engine.evaluator] = if path.is_empty()
-        || [EMBEDDED, "<empty>"]
-            .iter()
-            .any(|word| path.eq_ignore_ascii_case(word))
-    {
-        StagedEvaluator::embedded(classic)
-    } else {
-        StagedEvaluator::read(Path::new(path), classic).map_err(|cause| {
-            format!(
-                "EvalFile {} is refused: {}",
-                quoted(path),
-                cause.replace(char::is_control, " ")
-            )
-        })?
-    };
-    Ok(())
-}
-
 /// A user's text on one line of bounded length.
 fn quoted(text: &str) -> String {
     format!(
@@ -158,6 +147,25 @@ pub fn option_lines() -> impl Iterator<Item = String> {
 }
 
 impl Engine {
+    /// Gives the chosen evaluator the weights of a file, or its built-in ones.
+    pub(super) fn set_file(&mut self, path: Option<&Path>) -> Result<(), OptionError> {
+        let classic = EVALUATORS[self.evaluator];
+        let weights = match path {
+            Some(path) => StagedEvaluator::read(path, classic),
+            None => StagedEvaluator::embedded(classic).map_err(|error| error.to_string()),
+        };
+        let refuse = |cause: String| {
+            let file = quoted(&path.map_or(EMBEDDED.into(), Path::to_string_lossy));
+            OptionError(format!(
+                "EvalFile {file} is refused: {}",
+                cause.replace(char::is_control, " ")
+            ))
+        };
+        weights
+            .map(|weights| self.set_weights(weights))
+            .map_err(refuse)
+    }
+
     /// Sets one of the protocol's options. Names and keywords may be in any letter case.
     pub fn set_option(&mut self, name: &str, value: &str) -> Result<(), OptionError> {
         let Some((name, kind)) = OPTIONS
@@ -200,7 +208,12 @@ impl Engine {
                 choose(&["true", "false"]).map(|index| *field(&mut self.settings) = index == 0)
             }
             Choice(words, set) => choose(words).map(|index| set(self, index)),
-            File => set_file(self, value),
+            File => {
+                let is_built_in = ["", EMBEDDED, "<empty>"]
+                    .iter()
+                    .any(|word| value.eq_ignore_ascii_case(word));
+                return self.set_file((!is_built_in).then_some(Path::new(value)));
+            }
         }
         .map_err(OptionError)?;
         if !KEEP_TABLE.contains(name) {

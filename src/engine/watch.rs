@@ -1,10 +1,14 @@
 //! Holds one search to its limits, and keeps its watcher informed.
 
-use std::time::{Duration, Instant};
+use std::{
+    sync::atomic::{AtomicBool, Ordering},
+    thread,
+    time::{Duration, Instant},
+};
 
 use super::Analysis;
 use crate::{
-    protocol::Limits,
+    limits::Limits,
     search::{Helpers, Job, Progress, Timer},
 };
 
@@ -29,6 +33,22 @@ impl Watcher for Unwatched {
     }
 
     fn iteration(&mut self, _: &Analysis) {}
+}
+
+/// A caller's flag to stop by, and its function for each iteration.
+pub struct Callback<'a, F>(pub &'a AtomicBool, pub F);
+
+impl<F: FnMut(&Analysis)> Watcher for Callback<'_, F> {
+    fn should_stop(&mut self, _: Duration, idle: bool) -> bool {
+        if idle {
+            thread::sleep(Duration::from_millis(1));
+        }
+        self.0.load(Ordering::Relaxed)
+    }
+
+    fn iteration(&mut self, analysis: &Analysis) {
+        self.1(analysis);
+    }
 }
 
 pub struct Supervisor<'a> {

@@ -1,6 +1,6 @@
 //! The `blend` evaluator: a weighted sum of four features of the board.
 
-use super::{Evaluator, network::Infer};
+use super::Evaluate;
 use crate::game::Board;
 
 /// The weights of empty cells, monotonicity, smoothness and the largest tile's value.
@@ -41,9 +41,9 @@ impl Blend {
     }
 }
 
-impl Evaluator for &Blend {
+impl<K> Evaluate<K> for &Blend {
     #[inline(always)]
-    fn values<K: Infer>(&mut self, _: K, boards: &[Board], values: &mut [f64]) {
+    fn values(&mut self, _: K, boards: &[Board], values: &mut [f64]) {
         for (&board, value) in boards.iter().zip(values) {
             *value = self.value(board);
         }

@@ -3,10 +3,10 @@
 //! Boards recur all the time: different placements slide to the same board, each iteration
 //! walks the last one's tree, and each move searches part of the last move's.
 
-use std::io;
+use std::{io, sync::Arc};
 
 use super::{
-    Evaluator,
+    Evaluate,
     network::{Infer, Network, Scratch},
 };
 use crate::{game::Board, memory::Pages};
@@ -20,8 +20,10 @@ const MOST_ENTRIES: usize = 1 << 18;
 type Entry = [u32; 4];
 const PENDING: u32 = 1 << 31;
 
-/// One thread's cache and working space. It serves one network: make a new one for another.
+/// One thread's cache and working space.
 pub struct Cache {
+    /// The network whose risks it holds.
+    network: Option<Arc<Network>>,
     entries: Pages<Entry>,
     work: Box<Work>,
 }
@@ -45,6 +47,7 @@ impl Cache {
             risks: [0.0; MOST_BOARDS],
         };
         Ok(Self {
+            network: None,
             entries: Pages::zeroed(MOST_ENTRIES)?,
             work: Box::new(work),
         })
@@ -53,6 +56,26 @@ impl Cache {
     /// Forgets everything, which also makes the system supply the memory.
     pub fn clear(&mut self) {
         self.entries.fill([0; 4]);
+    }
+
+    /// Stands in front of `network`, with at most `entries` entries, a power of two.
+    pub fn serving<'a>(
+        &'a mut self,
+        network: &'a Arc<Network>,
+        entries: usize,
+    ) -> CachedNetwork<'a> {
+        let is_same = |known: &Arc<Network>| Arc::ptr_eq(known, network);
+        if !self.network.as_ref().is_some_and(is_same)
+            && self.network.replace(Arc::clone(network)).is_some()
+        {
+            self.clear();
+        }
+        CachedNetwork {
+            network,
+            discount: network.discount().into(),
+            entries: &mut self.entries[..entries.min(MOST_ENTRIES)],
+            work: &mut self.work,
+        }
     }
 }
 
@@ -63,24 +86,11 @@ pub struct CachedNetwork<'a> {
     work: &'a mut Work,
 }
 
-impl<'a> CachedNetwork<'a> {
-    /// Uses at most `entries` of the cache, a power of two.
-    pub fn new(network: &'a Network, cache: &'a mut Cache, entries: usize) -> Self {
-        let entries = &mut cache.entries[..entries.min(MOST_ENTRIES)];
-        Self {
-            network,
-            discount: network.discount().into(),
-            entries,
-            work: &mut cache.work,
-        }
-    }
-}
-
-impl Evaluator for CachedNetwork<'_> {
+impl<K: Infer> Evaluate<K> for CachedNetwork<'_> {
     const IS_RISK: bool = true;
 
     #[inline(always)]
-    fn values<K: Infer>(&mut self, kernel: K, boards: &[Board], values: &mut [f64]) {
+    fn values(&mut self, kernel: K, boards: &[Board], values: &mut [f64]) {
         let Work {
             scratch,
             found,

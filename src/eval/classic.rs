@@ -1,14 +1,18 @@
 //! The weights of `snake` and `blend`, by stage of the game, and their JSON file.
 
-use serde::{Deserialize, Serialize};
+use serde_json::Value;
 
 use super::{Blend, Snake};
 
 const FORMAT: &str = "tilefish-weights";
 const VERSION: u64 = 1;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(
+    feature = "cli",
+    derive(serde::Serialize),
+    serde(rename_all = "lowercase")
+)]
 pub enum Classic {
     Snake,
     Blend,
@@ -31,23 +35,53 @@ impl Classic {
 }
 
 /// The weights for positions whose largest tile is `from_tile` or more, up to the next stage.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
+#[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(feature = "cli", derive(serde::Serialize))]
 pub struct Stage {
     pub from_tile: u32,
     pub weights: Vec<f64>,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
+#[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(feature = "cli", derive(serde::Serialize))]
 pub struct Weights {
     format: String,
     version: u64,
     pub evaluator: Classic,
     /// For `snake`: try only the two paths from the corner that holds the largest corner tile.
-    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    #[cfg_attr(feature = "cli", serde(skip_serializing_if = "std::ops::Not::not"))]
     pub largest_corner_only: bool,
     pub stages: Vec<Stage>,
+}
+
+fn only_fields(json: &Value, known: &[&str]) -> Result<(), String> {
+    let mut names = json
+        .as_object()
+        .into_iter()
+        .flat_map(|object| object.keys());
+    match names.find(|name| !known.contains(&name.as_str())) {
+        Some(name) => Err(format!(
+            "unknown field `{name:.40}`; the fields are {}",
+            known.join(", ")
+        )),
+        None => Ok(()),
+    }
+}
+
+impl Stage {
+    fn from_json(json: &Value) -> Result<Self, String> {
+        only_fields(json, &["from_tile", "weights"])?;
+        let from_tile = json["from_tile"]
+            .as_u64()
+            .and_then(|tile| tile.try_into().ok());
+        let weights = json["weights"]
+            .as_array()
+            .and_then(|list| list.iter().map(Value::as_f64).collect());
+        Ok(Self {
+            from_tile: from_tile.ok_or("each stage needs a whole number as its from_tile")?,
+            weights: weights.ok_or("each stage needs a list of numbers as its weights")?,
+        })
+    }
 }
 
 impl Weights {
@@ -70,7 +104,7 @@ impl Weights {
 
     /// Reads a file's text, or says what is wrong with it.
     pub fn from_json(text: &str) -> Result<Self, String> {
-        let json: serde_json::Value = serde_json::from_str(text)
+        let json: Value = serde_json::from_str(text)
             .map_err(|error| format!("it is not a JSON weights file: {error}"))?;
         if json["format"] != FORMAT {
             return Err(format!(
@@ -83,7 +117,33 @@ impl Weights {
                 json["version"]
             ));
         }
-        let weights: Self = serde_json::from_str(text).map_err(|error| error.to_string())?;
+        only_fields(
+            &json,
+            &[
+                "format",
+                "version",
+                "evaluator",
+                "largest_corner_only",
+                "stages",
+            ],
+        )?;
+        let evaluator = [Classic::Snake, Classic::Blend]
+            .into_iter()
+            .find(|known| json["evaluator"] == known.name());
+        let corner_only = json
+            .get("largest_corner_only")
+            .map_or(Some(false), Value::as_bool);
+        let stages = json["stages"]
+            .as_array()
+            .ok_or("it needs a list of stages")?;
+        let weights = Self {
+            largest_corner_only: corner_only.ok_or("largest_corner_only takes true or false")?,
+            stages: stages
+                .iter()
+                .map(Stage::from_json)
+                .collect::<Result<_, _>>()?,
+            ..Self::classic(evaluator.ok_or("its evaluator must be \"snake\" or \"blend\"")?)
+        };
         weights.check().map(|()| weights)
     }
 

@@ -10,22 +10,32 @@ mod snake;
 pub mod tests;
 
 pub use blend::Blend;
-pub use cached::{Cache, CachedNetwork};
+pub use cached::Cache;
 pub use replies::{MOST_ASKED, Replies};
 pub use snake::Snake;
 
+use std::sync::Arc;
+
 use crate::game::Board;
-use network::Infer;
+use network::Network;
+
+/// The evaluator of one search.
+#[derive(Clone)]
+pub enum AnyEvaluator {
+    Network(Arc<Network>),
+    Snake(Arc<Snake>),
+    Blend(Blend),
+}
 
 /// What the search needs to know of an evaluator. Values are from the slider's side.
 ///
 /// A line of play is worth `gain + discount x what follows`, and its last slide its static value.
-pub trait Evaluator {
+pub trait Evaluate<K> {
     /// Whether values are minus a risk: at most zero, and alike in meaning at every depth.
     const IS_RISK: bool = false;
 
     /// The static value of each of `boards`, which come straight after a slide.
-    fn values<K: Infer>(&mut self, kernel: K, boards: &[Board], values: &mut [f64]);
+    fn values(&mut self, kernel: K, boards: &[Board], values: &mut [f64]);
 
     /// What a slide with this static value adds to a line that goes on.
     fn gain(&self, _value: f64) -> f64 {

@@ -1,6 +1,6 @@
 //! The `snake` evaluator: tiles should descend along a path that winds from a corner.
 
-use super::{Evaluator, network::Infer};
+use super::Evaluate;
 use crate::game::Board;
 
 /// The eight paths: corners in reading order, and from each the path along a row first.
@@ -97,9 +97,9 @@ fn first_largest<T: PartialOrd + Copy, const N: usize>(items: [T; N]) -> (usize,
     best
 }
 
-impl Evaluator for &Snake {
+impl<K> Evaluate<K> for &Snake {
     #[inline(always)]
-    fn values<K: Infer>(&mut self, _: K, boards: &[Board], values: &mut [f64]) {
+    fn values(&mut self, _: K, boards: &[Board], values: &mut [f64]) {
         for (&board, value) in boards.iter().zip(values) {
             *value = self.best_path(board).1;
         }

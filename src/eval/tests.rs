@@ -5,7 +5,7 @@ use super::{
     network::{Kept, Network, SYMMETRIES, Scratch, Selection, Shape, key_count},
     *,
 };
-use crate::game::{Path, Portable, tests::boards, with_kernel};
+use crate::game::{CpuPath, Portable, tests::boards, with_kernel};
 
 /// The eight snake paths, written out in the order that breaks ties.
 const PATHS: [&str; 8] = [
@@ -68,7 +68,7 @@ fn selected(network: &Network, board: Board) -> Vec<u32> {
     network.selected(&scratch.selections[0]).to_vec()
 }
 
-fn value(mut evaluator: impl Evaluator, board: Board) -> f64 {
+fn value(mut evaluator: impl Evaluate<Portable>, board: Board) -> f64 {
     let mut value = [0.0];
     evaluator.values(Portable, &[board], &mut value);
     value[0]
@@ -137,9 +137,9 @@ fn every_path_gives_the_same_risks_for_any_shape_and_weights() {
         ("32x16x3 fedcba:0-4 keep=5000", 0.3),
     ];
     let networks = odd.map(|(shape, scale)| arbitrary_network(shape, scale).into());
-    for network in networks.into_iter().chain([Network::embedded()]) {
+    for network in networks.into_iter().chain([Network::embedded().unwrap()]) {
         let mut risks = vec![0.0; boards.len()];
-        with_kernel!(Path::fastest(), |kernel| network.risks(
+        with_kernel!(CpuPath::fastest(), |kernel| network.risks(
             kernel,
             &mut Scratch::default(),
             &boards,
@@ -219,8 +219,8 @@ fn the_risk_is_the_logistic_function_of_one_output() {
 
 #[test]
 fn a_crowded_cache_changes_no_value() {
-    let (network, mut cache) = (Network::embedded(), Cache::new().unwrap());
-    let mut cached = CachedNetwork::new(&network, &mut cache, 16);
+    let (network, mut cache) = (Network::embedded().unwrap(), Cache::new().unwrap());
+    let mut cached = cache.serving(&network, 16);
     let few = Vec::from_iter(boards(4).filter(|&board| board != Board::EMPTY).take(40));
     let picks = Vec::from_iter(
         boards(5)

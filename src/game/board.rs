@@ -4,7 +4,7 @@ use std::{fmt, hint::select_unpredictable};
 
 use arrayvec::ArrayString;
 
-use super::{Cell, Direction, Kernel, Placement};
+use super::{Cell, Direction, Game, Kernel, Placement};
 
 /// A 4x4 board: one exponent a cell in reading order, 0 for empty.
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
@@ -12,6 +12,7 @@ use super::{Cell, Direction, Kernel, Placement};
 pub struct Board(pub(crate) [u8; 16]);
 
 impl Board {
+    /// The board without a tile.
     pub const EMPTY: Self = Self([0; 16]);
 
     /// The exponent of 131072, the largest tile. Two of those do not merge.
@@ -34,6 +35,7 @@ impl Board {
         }))
     }
 
+    /// Exponents in reading order: 0 for empty, 1 for a 2, and so on.
     pub fn exponents(self) -> [u8; 16] {
         self.0
     }
@@ -43,10 +45,12 @@ impl Board {
         self.0.map(|exponent| (1 << exponent) & !1)
     }
 
+    /// The value of the largest tile, or 0 on the empty board.
     pub fn largest_tile(self) -> u32 {
         self.tiles().into_iter().fold(0, u32::max)
     }
 
+    /// The sum of all tile values. Only a placement changes it.
     pub fn tile_sum(self) -> u32 {
         self.tiles().into_iter().sum()
     }
@@ -59,9 +63,21 @@ impl Board {
     }
 
     /// Every legal placement: a 2 and then a 4 on each empty cell.
-    pub(crate) fn placements(self) -> impl Iterator<Item = Placement> {
+    pub(crate) fn legal_placements(self) -> impl Iterator<Item = Placement> {
         self.empty_cells()
             .flat_map(|cell| [false, true].map(|is_four| Placement { cell, is_four }))
+    }
+
+    /// Every placement with its chance in the usual game, where one new tile in ten is a 4.
+    pub fn placements(self) -> impl Iterator<Item = (Placement, f64)> {
+        let cells = self.empty_cells().count() as f64;
+        let four = Game::FOUR_CHANCE / 100.0;
+        self.legal_placements().map(move |placement| {
+            (
+                placement,
+                if placement.is_four { four } else { 1.0 - four } / cells,
+            )
+        })
     }
 
     /// Each board that a placement can give, with its chance if `four_chance` of them are 4s.
@@ -112,6 +128,7 @@ impl Board {
         (Self(bytemuck::cast(rows.map(u32::to_le))), points)
     }
 
+    /// The slides that move a tile.
     pub fn legal_slides(self) -> impl Iterator<Item = Direction> {
         Direction::ALL
             .into_iter()

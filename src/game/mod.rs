@@ -9,7 +9,7 @@ mod seeded;
 pub mod tests;
 
 pub use board::Board;
-pub(crate) use kernel::{Kernel, Path, Portable, Simd, with_kernel};
+pub(crate) use kernel::{CpuPath, Kernel, Portable, Simd, with_kernel};
 pub use moves::{Cell, Direction, Move, ParseMoveError, Placement};
 pub use position::{IllegalMove, Position, Side};
 pub use seeded::Game;

@@ -5,13 +5,18 @@ use std::{fmt, str::FromStr};
 /// The side that the tiles slide toward.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Direction {
+    /// Toward row 1.
     Up,
+    /// Toward row 4.
     Down,
+    /// Toward column `a`.
     Left,
+    /// Toward column `d`.
     Right,
 }
 
 impl Direction {
+    /// Up, down, left and right.
     pub const ALL: [Self; 4] = [Self::Up, Self::Down, Self::Left, Self::Right];
 
     pub(crate) const fn name(self) -> &'static str {
@@ -44,6 +49,7 @@ impl Cell {
         (index < 16).then_some(Self(index as u8))
     }
 
+    /// Its place in reading order, from 0 to 15.
     pub fn index(self) -> usize {
         usize::from(self.0 & 15)
     }
@@ -52,7 +58,9 @@ impl Cell {
 /// A new 2 or 4 on a cell.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Placement {
+    /// Where the tile goes.
     pub cell: Cell,
+    /// Whether it is a 4, and not a 2.
     pub is_four: bool,
 }
 
@@ -65,7 +73,9 @@ impl Placement {
 /// A move of either side.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Move {
+    /// The slider's move.
     Slide(Direction),
+    /// The placer's move.
     Place(Placement),
 }
 
@@ -97,9 +107,17 @@ impl fmt::Display for Move {
 }
 
 /// A word that names no move.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("{0:?} is not a move; write up, down, left, right or a placement such as 2@b3")]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct ParseMoveError(String);
+
+impl std::error::Error for ParseMoveError {}
+
+impl fmt::Display for ParseMoveError {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let hint = "write up, down, left, right or a placement such as 2@b3";
+        write!(f, "{:?} is not a move; {hint}", self.0)
+    }
+}
 
 impl FromStr for Move {
     type Err = ParseMoveError;

@@ -1,33 +1,54 @@
 //! A board with a side to move.
 
+use std::fmt;
+
 use super::{Board, Cell, Direction, Move, Placement};
 
 /// One of the two players.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Side {
+    /// Slides the tiles.
     Slider,
+    /// Puts a 2 or a 4 on an empty cell.
     Placer,
 }
 
 /// A board and the side to move.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Position {
+    /// The tiles.
     pub board: Board,
+    /// Who moves next.
     pub side: Side,
 }
 
 /// Why a move cannot be played.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum IllegalMove {
-    #[error("{0} is illegal: it moves no tile")]
+    /// The slide changes nothing.
     MovesNothing(Direction),
-    #[error("cell {0} is not empty")]
+    /// The placement's cell holds a tile.
     Occupied(Cell),
-    #[error("{0} is a slide, but the placer is to move")]
+    /// A slide came out of turn.
     PlacerToMove(Direction),
-    #[error("{0} is a placement, but the slider is to move")]
+    /// A placement came out of turn.
     SliderToMove(Placement),
+}
+
+impl std::error::Error for IllegalMove {}
+
+impl fmt::Display for IllegalMove {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::MovesNothing(slide) => write!(f, "{slide} is illegal: it moves no tile"),
+            Self::Occupied(cell) => write!(f, "cell {cell} is not empty"),
+            Self::PlacerToMove(slide) => write!(f, "{slide} is a slide, but the placer is to move"),
+            Self::SliderToMove(tile) => {
+                write!(f, "{tile} is a placement, but the slider is to move")
+            }
+        }
+    }
 }
 
 impl Position {

@@ -49,10 +49,12 @@ impl Game {
         game
     }
 
+    /// The board, on which the slider is to move.
     pub fn board(&self) -> Board {
         self.board
     }
 
+    /// The sum of the tiles that merges have made.
     pub fn score(&self) -> u64 {
         self.score
     }

@@ -77,7 +77,7 @@ fn portable_slides_match_the_naive_rules() {
 #[test]
 fn the_vector_path_matches_the_portable_one() {
     for board in thorough_boards() {
-        let fastest = with_kernel!(Path::fastest(), |kernel| (
+        let fastest = with_kernel!(CpuPath::fastest(), |kernel| (
             kernel.slides(board),
             kernel.empty_mask(board)
         ));
@@ -100,7 +100,7 @@ fn the_vector_path_matches_the_portable_one() {
 fn a_batch_of_any_length_gets_each_boards_slides() {
     for count in 0..8 {
         let (boards, mut found) = (Vec::from_iter(boards(2).take(count)), Vec::new());
-        with_kernel!(Path::fastest(), |kernel| kernel
+        with_kernel!(CpuPath::fastest(), |kernel| kernel
             .slides_of_each(&boards, |&board, slides| found
                 .push((board, slides))));
         assert_eq!(

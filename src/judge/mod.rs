@@ -16,7 +16,7 @@ use crate::{
         MOST_ASKED, Replies,
         network::{Infer, Network},
     },
-    game::{Board, Direction, Game, Kernel, Path, Placement, with_kernel},
+    game::{Board, CpuPath, Direction, Game, Kernel, Placement, with_kernel},
     record::{Choices, Ending, GameRecord, Judgement, Luck},
 };
 
@@ -26,14 +26,14 @@ const MOST_EMPTY: u32 = 6;
 #[derive(Clone)]
 pub struct Judge {
     network: Arc<Network>,
-    path: Path,
+    path: CpuPath,
 }
 
 impl Judge {
     pub fn new(network: Arc<Network>) -> Self {
         Self {
             network,
-            path: Path::chosen(),
+            path: CpuPath::chosen(),
         }
     }
 
@@ -59,7 +59,7 @@ impl Judge {
 }
 
 /// Plays the network's own slides until the game ends or has the tile `goal`, and judges it at the usual odds.
-pub fn played(path: Path, network: &Network, mut game: Game, goal: u32) -> GameRecord {
+pub fn played(path: CpuPath, network: &Network, mut game: Game, goal: u32) -> GameRecord {
     let (mut record, mut replies) = (GameRecord::new("", 0, game.board()), Replies::new());
     with_kernel!(path, |kernel| kernel.run(
         #[inline(always)]
@@ -82,7 +82,7 @@ pub fn played(path: Path, network: &Network, mut game: Game, goal: u32) -> GameR
 
 /// Without odds, no luck is measured.
 fn judge(
-    path: Path,
+    path: CpuPath,
     network: &Network,
     game: &GameRecord,
     four_chance: Option<f64>,

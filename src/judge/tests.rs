@@ -13,17 +13,17 @@ fn least_risk(network: &Network, board: Board) -> f32 {
 
 #[test]
 fn luck_is_zero_on_average_at_any_odds() {
-    let (network, mut lucky) = (Network::embedded(), 0);
+    let (network, mut lucky) = (Network::embedded().unwrap(), 0);
     for (board, four_chance) in boards(6).zip([10.0, 0.0, 50.0, 100.0].repeat(100)) {
         let Some(slide) = board.legal_slides().next() else {
             continue;
         };
         let after = board.slide(slide).unwrap().0;
         let mut mean = 0.0;
-        for placement in after.placements() {
+        for placement in after.legal_placements() {
             let mut game = GameRecord::new("", 0, board);
             game.moves.push(slide, placement);
-            let luck = judge(Path::fastest(), &network, &game, Some(four_chance))
+            let luck = judge(CpuPath::fastest(), &network, &game, Some(four_chance))
                 .unwrap()
                 .luck
                 .unwrap();
@@ -43,8 +43,8 @@ fn luck_is_zero_on_average_at_any_odds() {
 
 #[test]
 fn a_long_game_gets_the_risks_of_its_boards_one_by_one() {
-    let network = Network::embedded();
-    let game = played(Path::fastest(), &network, Game::new(3), 1024);
+    let network = Network::embedded().unwrap();
+    let game = played(CpuPath::fastest(), &network, Game::new(3), 1024);
     let (boards, mut looks) = (game.replay().unwrap(), Vec::new());
     let turns = game
         .moves

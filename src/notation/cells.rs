@@ -1,5 +1,6 @@
 //! The text of cells to a board.
 
+use super::error::{counted, refuse};
 use super::{BoardError, Notation, excerpt};
 use crate::game::{Board, Cell};
 
@@ -7,17 +8,7 @@ use crate::game::{Board, Cell};
 pub type Row = Vec<String>;
 
 /// What languages print for "nothing here".
-const NOTHING: [&str; 9] = [
-    "null",
-    "none",
-    "nil",
-    "nan",
-    "na",
-    "<na>",
-    "undefined",
-    "nothing",
-    "missing",
-];
+const NOTHING: &str = "null none nil nan na <na> undefined nothing missing";
 
 /// Reads 16 tiles, parted by single spaces or by `/` between rows, without allocating.
 /// Harnesses send this for every move. Anything else is left to the full reader.
@@ -45,19 +36,27 @@ pub fn canonical(text: &str) -> Option<Board> {
 
 /// The number in a cell, which is 0 for every way to write an empty one.
 pub fn number(text: &str) -> Option<f64> {
-    if text.bytes().all(|byte| b".-_".contains(&byte))
-        || NOTHING.iter().any(|word| text.eq_ignore_ascii_case(word))
-    {
+    if let Ok(whole) = text.parse::<u32>() {
+        return Some(whole.into());
+    }
+    // Underscores pad a cell, and brackets mark the new tile.
+    let marked = |(open, close)| text.strip_prefix(open)?.strip_suffix(close);
+    let text = marked(('(', ')')).or(marked(('[', ']'))).unwrap_or(text);
+    let text = text.trim_matches('_');
+    if let Some(Ok(thousands)) = text.strip_suffix(['k', 'K']).map(str::parse::<u32>) {
+        let mut tiles = (10..=17).map(|exponent| 1 << exponent);
+        let tile = tiles.find(|tile| [tile / 1024, tile / 1000].contains(&thousands));
+        return Some(tile.map_or(1000.0 * f64::from(thousands), f64::from));
+    }
+    let is_nothing = |word: &str| text.eq_ignore_ascii_case(word);
+    if text.chars().all(|c| ".-".contains(c)) || NOTHING.split(' ').any(is_nothing) {
         return Some(0.0);
     }
     // Literals may end in their type: 2L, 2.0f, 2n, 2u32.
-    let text = ["u8", "u16", "u32", "u64", "i32", "i64", "L", "f", "n", "u"]
-        .iter()
-        .find_map(|suffix| text.strip_suffix(suffix))
-        .unwrap_or(text);
-    let number = text.parse::<f64>();
-    let number = number.or_else(|_| text.replacen(',', ".", 1).parse());
-    number.ok().filter(|number| number.is_finite())
+    let mut types = "u8 u16 u32 u64 i32 i64 L f n u".split(' ');
+    let bare = types.find_map(|suffix| text.strip_suffix(suffix));
+    let number: f64 = bare.unwrap_or(text).replacen(',', ".", 1).parse().ok()?;
+    number.is_finite().then_some(number)
 }
 
 pub fn is_cell(text: &str) -> bool {
@@ -65,83 +64,78 @@ pub fn is_cell(text: &str) -> bool {
 }
 
 fn exponent(cell: Cell, text: &str, notation: Notation) -> Result<u8, BoardError> {
-    let value = number(text).ok_or_else(|| BoardError::NotANumber(cell, excerpt(text)))?;
+    let value = match notation {
+        Notation::Hex if text == "." => return Ok(0),
+        Notation::Hex => {
+            let hint = "but hex cells are 0 to 9 and a to h";
+            return u8::from_str_radix(text, 18).or(refuse!("cell {cell} holds {text:?}, {hint}"));
+        }
+        _ => number(text),
+    };
+    let Some(value) = value else {
+        let (text, hint) = (excerpt(text), "write 0 for an empty cell");
+        return refuse!("cell {cell} holds {text:?}, which is not a number; {hint}");
+    };
     let is_exponent = value.fract() == 0.0 && (0.0..=Board::MAX_EXPONENT.into()).contains(&value);
     let tile = value as u32;
-    let error = match notation {
+    let cause = match notation {
         Notation::Exp if is_exponent => return Ok(value as u8),
-        Notation::Exp => BoardError::NotAnExponent,
+        Notation::Exp => "but exponents are whole numbers from 0 to 17",
         _ if value == 0.0 => return Ok(0),
-        _ if tile > 1 << Board::MAX_EXPONENT => BoardError::TooLarge,
+        _ if tile > 1 << Board::MAX_EXPONENT => "but the largest tile is 131072",
         _ if value.fract() == 0.0 && tile > 1 && tile.is_power_of_two() => {
             return Ok(tile.ilog2() as u8);
         }
-        _ if is_exponent => BoardError::PerhapsExponent,
-        _ => BoardError::NotATile,
+        _ if is_exponent => "which is not a tile; for exponents, write \"exp\" before the board",
+        _ => "which is not a tile; tiles are 2, 4, 8 and so on",
     };
-    Err(error(cell, excerpt(text)))
+    Err(BoardError::NotATile(cell, excerpt(text), cause))
+}
+
+/// Whether these are one row of four cells, or of five, of which the first may be its label.
+pub fn is_row(rows: &[Row]) -> bool {
+    matches!(rows, [row] if matches!(row.len(), 4 | 5))
 }
 
 /// The board in four rows of four cells, or in one of 16.
 pub fn board(rows: &[Row], notation: Notation) -> Result<Board, BoardError> {
-    check_shape(rows)?;
-    let mut board = Board::EMPTY;
-    for (index, text) in (0..).zip(rows.iter().flatten()) {
-        let cell = Cell(index);
-        board.0[cell.index()] = match notation {
-            Notation::Hex => hex_digit(cell, text.chars().next().unwrap_or('0'))?,
-            _ => exponent(cell, text, notation)?,
-        };
-    }
-    Ok(board)
-}
-
-fn check_shape(rows: &[Row]) -> Result<(), BoardError> {
     let columns = rows.first().map_or(0, Vec::len);
     match (rows.len(), rows.iter().position(|row| row.len() != 4)) {
-        (4, None) => Ok(()),
-        (1, _) if columns == 16 => Ok(()),
-        (count, None) => Err(BoardError::RowCount(count)),
-        (1, _) => Err(BoardError::CellCount(columns)),
-        (count, _) if rows.iter().all(|row| row.len() == columns) => Err(BoardError::Size {
-            rows: count,
-            columns,
-        }),
-        (_, Some(index)) => Err(BoardError::Ragged {
-            row: index + 1,
-            cells: rows[index].len(),
-        }),
+        (4, None) => {}
+        (1, _) if columns == 16 => {}
+        (count, None) => return refuse!("found {}, but a board has 4", counted(count, "row")),
+        (1, _) => return Err(BoardError::CellCount(columns)),
+        (count, _) if rows.iter().all(|row| row.len() == columns) => {
+            return refuse!("the board is {count}x{columns}, and only 4x4 is played");
+        }
+        (_, Some(row)) => {
+            let cells = counted(rows[row].len(), "cell");
+            return refuse!("row {} has {cells}, but a row has 4", row + 1);
+        }
     }
-}
-
-fn hex_digit(cell: Cell, digit: char) -> Result<u8, BoardError> {
-    match digit {
-        '.' => Ok(0),
-        _ => digit
-            .to_digit(u32::from(Board::MAX_EXPONENT) + 1)
-            .map(|exponent| exponent as u8)
-            .ok_or(BoardError::NotAHexDigit(cell, digit)),
+    let mut board = Board::EMPTY;
+    for (index, text) in (0..).zip(rows.iter().flatten()) {
+        board.0[usize::from(index)] = exponent(Cell(index), text, notation)?;
     }
+    Ok(board)
 }
 
 /// The digits of a `hex` or `bitboard` text, without its `0x` and any separators.
 pub fn digits(text: &str) -> impl Iterator<Item = char> {
     let text = text.trim().trim_start_matches(['"', '\'']);
-    let text = ["0x", "0X"]
-        .iter()
-        .find_map(|prefix| text.strip_prefix(prefix))
-        .unwrap_or(text);
-    text.chars().filter(|&c| !" \t/_,;|'\"[]".contains(c))
+    let bare = text.strip_prefix("0x").or(text.strip_prefix("0X"));
+    let is_digit = |&c: &char| !" \t/_,;|'\"[]".contains(c);
+    bare.unwrap_or(text).chars().filter(is_digit)
 }
 
 pub fn bitboard(text: &str) -> Result<Board, BoardError> {
     let digits: String = digits(text).collect();
     let digits = digits.trim_end_matches(['u', 'U', 'l', 'L', 'n']);
-    let bits = u64::from_str_radix(digits, 16)
-        .ok()
-        .filter(|_| digits.len() <= 16 && !digits.starts_with('+'))
-        .ok_or_else(|| BoardError::NotABitboard(excerpt(text)))?;
-    Ok(Board(std::array::from_fn(|cell| {
-        (bits >> (4 * cell)) as u8 & 15
-    })))
+    let (text, rule) = (excerpt(text), "up to 16 hexadecimal digits");
+    match u64::from_str_radix(digits, 16) {
+        Ok(bits) if digits.len() <= 16 && !digits.starts_with('+') => {
+            Ok(Board(std::array::from_fn(|n| (bits >> (4 * n)) as u8 & 15)))
+        }
+        _ => refuse!("{text:?} is not a bitboard, which is {rule}"),
+    }
 }

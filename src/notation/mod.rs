@@ -1,69 +1,77 @@
 //! Text to boards and back: the one reader behind `setboard` and every subcommand.
 //!
-//! Bytes become lines (`lines`), a line is reduced to plain punctuation (`clean`) and split into
-//! cells (`plain`, or `tree` and `nested`), and cells become a board (`cells`). `stream` joins boards that
-//! span lines.
+//! `clean` reduces a line to plain punctuation. `stream` finds the boards in such lines: in
+//! `brackets`, or as `plain` cells, which may be `rows` of a drawn board or stand in a `log`.
 
-mod boards;
+mod brackets;
 mod cells;
 mod clean;
 mod error;
-mod lines;
+#[cfg(feature = "cli")]
+pub mod file;
+mod log;
 mod nested;
 mod percent;
 mod piece;
 mod plain;
+mod rows;
 mod stream;
-#[cfg(test)]
+#[cfg(all(test, feature = "cli"))]
 mod tests;
-mod tree;
 
-pub use boards::Boards;
 pub use error::{BoardError, excerpt};
-pub use lines::{LineBuffer, Lines, MAX_LINE};
 pub use percent::Percent;
-pub use stream::{BoardStream, Found};
+pub use stream::Item;
 
 use crate::game::Board;
 
+/// The longest line that is kept whole, and the longest text of one board, in bytes.
+pub const MAX_LINE: usize = 1 << 20;
+
 /// How cells are written, where the text cannot tell. A word in front of a board overrides it.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Notation {
-    /// Tile values: 2, 4, 8 and so on
     #[default]
     Tiles,
-    /// 16 exponents, 0 for empty
     Exp,
-    /// 16 digits, top left first; g is 65536 and h 131072
     Hex,
-    /// A 64-bit hexadecimal number whose lowest four bits are the top left
     Bitboard,
 }
 
-/// Reads text that holds exactly one board, on one line or several.
+impl Notation {
+    pub const NAMES: [&str; 4] = ["tiles", "exp", "hex", "bitboard"];
+
+    pub fn named(word: &str) -> Option<Self> {
+        let is_word = |name: &&str| name.eq_ignore_ascii_case(word);
+        let place = Self::NAMES.iter().position(is_word)?;
+        Some([Self::Tiles, Self::Exp, Self::Hex, Self::Bitboard][place])
+    }
+
+    fn is_packed(self) -> bool {
+        matches!(self, Self::Hex | Self::Bitboard)
+    }
+}
+
+/// Reads text that holds exactly one board, on one line or several, and nothing else but titles.
 pub fn parse_board(text: &str, notation: Notation) -> Result<Board, BoardError> {
-    if notation == Notation::Tiles
-        && let Some(board) = cells::canonical(text)
-    {
+    if let Some(board) = cells::canonical(text).filter(|_| notation == Notation::Tiles) {
         return Ok(board);
     }
-    let mut stream = BoardStream::new(notation);
+    let mut stream = stream::Stream::new(notation, false);
     for line in text.lines() {
-        stream.push(0, line);
+        stream.push(0, &clean::clean(line));
     }
     stream.finish();
-    let boards: Vec<Board> = std::iter::from_fn(|| stream.pop())
-        .map(|found| found.board)
-        .collect::<Result<_, _>>()?;
-    match boards[..] {
-        [board] => Ok(board),
+    let items: Result<Vec<Item>, _> = stream.found.into_iter().map(|found| found.1).collect();
+    match &items?[..] {
+        [Item::Board(board)] => Ok(*board),
         [] => Err(BoardError::NoBoard(excerpt(text))),
-        _ => Err(BoardError::SeveralBoards(boards.len())),
+        several => error::refuse!("found {} boards where one is wanted", several.len()),
     }
 }
 
 /// Whether a line is a board, a part of one or an attempt at one.
 pub fn resembles_board(line: &str) -> bool {
-    let (_, piece) = piece::read(&clean::clean(line), Notation::Tiles);
-    !matches!(piece, piece::Piece::Title)
+    let board = parse_board(line, Notation::Tiles);
+    !matches!(board, Err(BoardError::NoBoard(_)))
 }

@@ -1,179 +1,113 @@
-//! Tells what one line is: a board, a row of one, a rule or a title.
+//! Tells what one line of plain cells is: a board, a row of one, a gap or a title.
 
-use super::{
-    BoardError, Notation,
-    cells::{self, Row, is_cell},
-    excerpt,
-    nested::{self, Candidate},
-    plain, tree,
-};
+use super::cells::{self, Row, is_cell};
+use super::plain::{self, count_cells};
+use super::{BoardError, Notation, error::refuse, log};
 use crate::game::Board;
 
 pub enum Piece {
-    /// A line without cells; a blank one too.
+    /// A line of words.
     Title,
-    /// A line of a table's frame.
-    Rule,
-    /// A line of four cells, or of five, of which the first may be the row's label.
+    /// A blank line, or a line of a table's frame.
+    Gap,
     Row(Row),
-    /// The start of a board that goes on to a closing bracket.
-    Open,
-    Whole(Vec<Result<Board, BoardError>>),
+    Whole(Result<Board, BoardError>),
 }
 
 impl Piece {
-    fn refused(error: BoardError) -> Self {
-        Self::Whole(vec![Err(error)])
-    }
-
-    fn from_rows(mut rows: Vec<Row>, notation: Notation) -> Self {
-        match &rows[..] {
-            [row] if matches!(row.len(), 4 | 5) => Self::Row(rows.remove(0)),
-            _ => Self::Whole(vec![cells::board(&rows, notation)]),
+    /// Whether it has the shape of a row or a board, and no words among its cells.
+    pub fn is_sound(&self) -> bool {
+        match self {
+            Self::Row(row) => row.len() == 4 && row.iter().all(|text| is_cell(text)),
+            other => matches!(other, Self::Whole(Ok(_) | Err(BoardError::NotATile(..)))),
         }
     }
 }
 
-/// Reads a cleaned line. Also gives the notation that a word in front of it names.
-pub fn read(line: &str, notation: Notation) -> (Option<Notation>, Piece) {
-    let (named, rest) = named_notation(line);
-    match (named, read_as(rest, named.unwrap_or(notation))) {
-        (Some(_), Piece::Title) if rest.contains(char::is_alphanumeric) => {
-            (None, Piece::refused(BoardError::NoBoard(excerpt(line))))
-        }
-        read => read,
-    }
-}
-
-fn named_notation(line: &str) -> (Option<Notation>, &str) {
+/// The notation that a word at the start of a line names, and the rest of the line.
+pub fn named_notation(line: &str) -> (Option<Notation>, &str) {
     let text = line.trim_start();
-    let end = text.find(|c: char| !c.is_alphanumeric());
-    let (word, rest) = text.split_at(end.unwrap_or(text.len()));
-    match clap::ValueEnum::from_str(word, true) {
-        Ok(notation) if notation != Notation::Tiles => {
-            let rest = rest
-                .strip_prefix([':', '=', ',', ';', '\t'])
-                .unwrap_or(rest);
-            (Some(notation), rest)
-        }
-        _ => (None, line),
+    let rest = text.trim_start_matches(char::is_alphanumeric);
+    let cells = rest.strip_prefix([':', '=', ',', ';', '\t']);
+    match Notation::named(&text[..text.len() - rest.len()]) {
+        None | Some(Notation::Tiles) => (None, line),
+        named => (named, cells.unwrap_or(rest)),
     }
 }
 
-fn read_as(line: &str, notation: Notation) -> Piece {
-    if is_rule(line) {
-        return Piece::Rule;
+/// Reads a cleaned line. A label may stand before its cells, and in a log, any words around them.
+pub fn read(line: &str, notation: Notation, is_log: bool) -> Piece {
+    let part = |text: &str| {
+        let (named, rest) = named_notation(text);
+        read_cells(rest, named.unwrap_or(notation))
+    };
+    let whole = read_cells(line, notation);
+    if whole.is_sound() && !log::is_stamp(line) || matches!(whole, Piece::Gap) {
+        return whole;
     }
-    if matches!(notation, Notation::Hex | Notation::Bitboard) {
-        return read_packed(line, notation);
+    let spans = is_log.then(|| log::spans(line, notation));
+    if let Some(piece) = spans.into_iter().flatten().map(part).find(Piece::is_sound) {
+        return piece;
     }
+    let labelled = line.rsplit_once([':', '=', ']']);
+    let Some((_, rest)) = labelled.filter(|(label, _)| count_cells(label) < 4) else {
+        return whole;
+    };
+    match (part(rest), count_cells(rest)) {
+        (row @ Piece::Row(_), 3..) if !log::is_stamp(line) => row,
+        (board @ Piece::Whole(_), count) if count > 5 || named_notation(rest).0.is_some() => board,
+        _ => Piece::Title,
+    }
+}
+
+fn read_cells(line: &str, notation: Notation) -> Piece {
     let word = line.trim();
-    if word.bytes().all(|byte| byte.is_ascii_alphanumeric())
-        && (word.starts_with("0x")
-            || (word.len() == 16 && word.chars().all(|digit| digit.is_digit(18))))
-    {
-        return Piece::refused(BoardError::Packed(excerpt(word)));
-    }
-    if line.contains(['[', '(', '{']) {
-        if tree::opens_board(line) {
-            return Piece::Open;
+    let is_hex = word.len() == 16 && word.chars().all(|digit| digit.is_digit(18));
+    let is_number = word.starts_with("0x") && word.chars().all(char::is_alphanumeric);
+    let mut rows = if is_rule(line) || word.is_empty() && line.matches('\t').count() != 3 {
+        return Piece::Gap;
+    } else if notation.is_packed() {
+        let strays = cells::digits(line).filter(|&c| !c.is_digit(18) && c != '.');
+        let digits: Row = cells::digits(line).map(String::from).collect();
+        if digits.is_empty() || strays.count() > 1 && word.starts_with(char::is_alphabetic) {
+            return Piece::Title;
+        } else if notation == Notation::Bitboard {
+            return Piece::Whole(cells::bitboard(line));
         }
-        if let Some(piece) = read_nested(line, notation) {
-            return piece;
-        }
-    }
-    // A label, a tag or a timestamp may stand before the cells.
-    if let Some((label, rest)) = line.rsplit_once([':', '=', ']'])
-        && count_cells(label) < 4
-    {
-        let (named, piece) = read(rest, notation);
-        let is_cells = match piece {
-            Piece::Row(_) => count_cells(rest) > 2,
-            Piece::Whole(_) => named.is_some() || count_cells(rest) > 5,
-            _ => false,
-        };
-        return if is_cells { piece } else { Piece::Title };
-    }
-    let rows = plain::rows(line);
-    if is_title(&rows) {
-        Piece::Title
+        vec![digits]
+    } else if is_hex || is_number {
+        return Piece::Whole(refuse!(
+            "{word:.40} can be read from either end; write \"hex\" before it if the top left comes first, or \"bitboard\" if it comes last"
+        ));
     } else {
-        Piece::from_rows(rows, notation)
-    }
-}
-
-fn count_cells(text: &str) -> usize {
-    let texts = plain::rows(text).into_iter().flatten();
-    texts
-        .filter(|text| !text.is_empty() && is_cell(text))
-        .count()
-}
-
-fn read_nested(line: &str, notation: Notation) -> Option<Piece> {
-    let mut candidates = nested::candidates(line);
-    if let [Candidate::Rows(rows)] = &mut candidates[..] {
-        return Some(Piece::from_rows(std::mem::take(rows), notation));
-    }
-    if candidates.is_empty() {
-        let is_data = match line.trim().as_bytes() {
-            [b'{', ..] | [b'[', b'[' | b']', ..] => true,
-            [b'[', inner @ .., b']'] => inner.contains(&b','),
-            _ => false,
-        };
-        return is_data.then(|| Piece::refused(BoardError::NoBoard(excerpt(line))));
-    }
-    let boards = candidates.into_iter().map(|candidate| match candidate {
-        Candidate::Rows(rows) => cells::board(&rows, notation),
-        // Quotes inside quotes need escapes, which stay as they are, so this cannot go deep.
-        Candidate::Text(text) if text.len() < line.len() => super::parse_board(text, notation),
-        Candidate::Text(text) => Err(BoardError::NoBoard(excerpt(text))),
-        Candidate::Refused(error) => Err(error),
-    });
-    Some(Piece::Whole(boards.collect()))
-}
-
-fn read_packed(line: &str, notation: Notation) -> Piece {
-    let digits: Row = cells::digits(line).map(String::from).collect();
-    let strays = cells::digits(line)
-        .filter(|&c| !c.is_digit(18) && c != '.')
-        .count();
-    let starts_with_letter = line.trim_start().starts_with(char::is_alphabetic);
-    if digits.is_empty() || (strays > 1 && starts_with_letter) {
-        Piece::Title
-    } else if notation == Notation::Bitboard {
-        Piece::Whole(vec![cells::bitboard(line)])
-    } else {
-        Piece::from_rows(vec![digits], notation)
+        plain::rows(line)
+    };
+    match cells::is_row(&rows) {
+        _ if !notation.is_packed() && is_title(&rows) => Piece::Title,
+        true => Piece::Row(rows.remove(0)),
+        false => Piece::Whole(cells::board(&rows, notation)),
     }
 }
 
 /// `+----+----+` and `|---|---|` are rules, and `- - - -` is a row of empty cells.
 fn is_rule(line: &str) -> bool {
-    line.chars().all(|c| "+-=|:_~* \t".contains(c))
-        && ["+", "---", "==", "~~", "**", "_____", ":-", "-:"]
-            .iter()
-            .any(|run| line.contains(run))
+    let runs = ["+", "---", "==", "~~", "**", "_____", ":-", "-:"];
+    line.chars().all(|c| "+-=|:_~* \t".contains(c)) && runs.iter().any(|run| line.contains(run))
 }
 
 /// Whether the words in a line outweigh its cells.
 fn is_title(rows: &[Row]) -> bool {
-    let texts = || rows.iter().flatten().filter(|text| !text.is_empty());
-    let words = || texts().filter(|text| !is_cell(text));
-    let (word_count, cell_count) = (words().count(), texts().count() - words().count());
-    let width = match rows {
-        [row] => row.len(),
-        _ => 0,
-    };
-    // A slip of one key among cells is a bad cell.
-    let are_slips = words().all(|word| word.chars().count() == 1);
-    match (word_count, cell_count) {
-        (0, 0) => !matches!(width, 4 | 16),
-        (0, _) => false,
+    let texts = Vec::from_iter(rows.iter().flatten().filter(|text| !text.is_empty()));
+    let words = Vec::from_iter(texts.iter().filter(|text| !is_cell(text)));
+    let is_row = matches!(rows, [row] if row.len() == 4);
+    match (words.len(), texts.len() - words.len()) {
+        (0, 0) => !is_row,
         (_, 0) => true,
-        _ if are_slips => false,
+        // A slip of one key among cells is a bad cell.
+        _ if words.iter().all(|word| word.chars().count() == 1) => false,
         // A spreadsheet's title starts in its first column.
-        _ if width == 4 && texts().count() < 4 && is_cell(&rows[0][0]) => false,
-        (_, 1..=3) if width != 4 && texts().next().is_some_and(|text| !is_cell(text)) => true,
-        _ => word_count >= cell_count,
+        _ if is_row && texts.len() < 4 && is_cell(&rows[0][0]) => false,
+        (_, 1..=3) if !is_row && !is_cell(texts[0]) => true,
+        (words, cells) => words >= cells,
     }
 }

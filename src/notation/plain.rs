@@ -7,15 +7,14 @@ use super::cells::{Row, is_cell};
 const SEPARATORS: [char; 5] = ['/', ';', '|', '\t', ','];
 
 pub fn rows(line: &str) -> Vec<Row> {
-    let line = line
-        .replace("\\r\\n", "/")
-        .replace("\\n", "/")
-        .replace(['"', '\''], "");
+    let line = line.replace("\\r\\n", "/").replace("\\n", "/");
+    // The last three mark the new tile.
+    let line = line.replace(['"', '\''], "").replace(['>', '<', '*'], " ");
     if let Some(row) = row_with_a_remark(&line) {
         return vec![row];
     }
     let Some(fields) = fields(&line) else {
-        return vec![words(&line)];
+        return vec![row(&line)];
     };
     if let Some(row) = as_cells(&fields) {
         return vec![row];
@@ -35,16 +34,32 @@ fn row_with_a_remark(line: &str) -> Option<Row> {
 }
 
 fn row(text: &str) -> Row {
-    match fields(text) {
-        None => words(text),
-        Some(fields) => {
-            as_cells(&fields).unwrap_or_else(|| fields.into_iter().flat_map(row).collect())
-        }
-    }
+    let Some(fields) = fields(text) else {
+        return text.split_whitespace().flat_map(parted).collect();
+    };
+    as_cells(&fields).unwrap_or_else(|| fields.into_iter().flat_map(row).collect())
 }
 
-fn words(text: &str) -> Row {
-    text.split_whitespace().map(str::to_owned).collect()
+/// The cells in a word. Columns five wide leave no space before a tile of five digits.
+fn parted(mut word: &str) -> Row {
+    let (tiles, mut cells) = (["16384", "32768", "65536", "131072"], Vec::new());
+    while let Some(rest) = tiles.iter().find_map(|tile| word.strip_suffix(tile))
+        && rest.ends_with(|c: char| c.is_ascii_digit())
+        && !rest.contains('.')
+    {
+        cells.push(&word[rest.len()..]);
+        word = rest;
+    }
+    [word]
+        .iter()
+        .chain(cells.iter().rev())
+        .map(|&cell| cell.into())
+        .collect()
+}
+
+pub fn count_cells(text: &str) -> usize {
+    let is_filled = |text: &&String| !text.is_empty() && is_cell(text);
+    rows(text).iter().flatten().filter(is_filled).count()
 }
 
 /// The parts between the widest separator in `text`, if it has one.
@@ -57,8 +72,7 @@ fn fields(text: &str) -> Option<Vec<&str>> {
             // Tabs that part no row or board of cells only line things up.
             ('\t', _) if !matches!(fields.len(), 4 | 16) || text.contains(",\t") => return None,
             ('|', [first, _, _, _, .., last]) if is_blank(first) && is_blank(last) => {
-                fields.pop();
-                fields.remove(0);
+                fields = fields[1..fields.len() - 1].to_vec();
             }
             _ => {}
         }

@@ -4,14 +4,16 @@ use std::io::Read;
 
 use proptest::{collection::vec, prelude::*, sample::select, test_runner::RngSeed};
 
-use super::*;
+use super::{file::*, *};
 
 const BOARD: &str = "2 0 0 0/0 4 0 0/0 16 8 0/1024 256 32 2";
 const ROWS: &str = "2 0 0 0\n0 4 0 0\n0 16 8 0\n1024 256 32 2\n";
 
 /// Each board in a stream, or `error`.
 fn read(reader: impl Read) -> Vec<String> {
-    let boards = Boards::new(reader, Notation::Tiles).map(|found| found.unwrap().board);
+    let boards = Reader::new(reader, &Format::default())
+        .boards()
+        .map(|found| found.unwrap().1);
     boards
         .map(|board| board.map_or("error".into(), |board| board.to_string()))
         .collect()
@@ -79,7 +81,7 @@ fn one_bad_board_never_shifts_the_next() {
 #[test]
 fn a_whole_board_ends_an_unfinished_one() {
     let nested = "[[2,0,0,0],[0,4,0,0],[0,16,8,0],[1024,256,32,2]]";
-    for bad in ["2 0 0 0", "[[2, 0, 0, 0],", "[[", "{\"board\": [[2, 0"] {
+    for bad in ["2 0 0 0", "[[2, 0, 0, 0],", "{\"board\": [[2, 0"] {
         for good in [BOARD, nested, &nested.replace("],", "],\n")] {
             assert_eq!(
                 read(format!("{bad}\n{good}").as_bytes()),
@@ -121,11 +123,11 @@ fn errors_name_their_cause() {
         ("exp 1 0 0 0/0 0 18 0/0 0 0 0/0 0 0 0", "0 to 17"),
         ("#DIV/0!,0,0,0\n0,0,0,0\n0,0,0,0\n0,0,0,0", "cell a1"),
         ("2,,,\n,about 16,8,\n,,,\n,,,", "cell b2"),
-        ("Title,,,\n,,,\n2,,,\n2,,,\n2,,,\n2,,,", "bare separators"),
+        (",,,\n2,,,\n2,,,\n2,,,\n2,,,\n,,,", "bare separators"),
         ("hex 10000z000430a851", "cell b2"),
         ("bitboard 0x1158a034000200001", "16 hexadecimal"),
         ("0x158a034000200001", "bitboard"),
-        (&"[".repeat(100_000), "never closed"),
+        ("[[2, 0, 0, 0],", "never closed"),
         (&("[".repeat(100_000) + &"]".repeat(100_000)), "too deeply"),
     ] {
         let error = parse_board(text, Notation::Tiles).unwrap_err().to_string();
@@ -135,12 +137,12 @@ fn errors_name_their_cause() {
 
 #[test]
 fn an_endless_bracket_is_given_up() {
-    let text = format!("[[\n{}", "0, 0, 0, 0, 0, 0, 0, 0,\n".repeat(50_000));
-    let first = Boards::new(text.as_bytes(), Notation::Tiles)
+    let text = format!("[[\n{}", "0, 0, 0, 0, 0, 0, 0, 0,\n".repeat(150_000));
+    let first = Reader::new(text.as_bytes(), &Format::default())
         .next()
         .unwrap()
         .unwrap();
-    assert_eq!(first.board, Err(BoardError::TooLong));
+    assert!(first.1.unwrap_err().to_string().contains("1 MiB"));
 }
 
 #[test]
@@ -175,8 +177,8 @@ proptest! {
     })]
 
     #[test]
-    fn after_any_text_and_a_blank_line_a_board_is_read(text in fragments()) {
-        let found = read(format!("{text} \n\n{ROWS}").as_bytes());
+    fn after_any_text_a_board_on_its_own_line_is_read(text in fragments()) {
+        let found = read(format!("{text}\n{BOARD}").as_bytes());
         prop_assert_eq!(found.last().map(String::as_str), Some(BOARD));
     }
 

@@ -2,14 +2,13 @@
 
 mod command;
 mod go;
-mod limits;
 mod reply;
 #[cfg(test)]
 mod tests;
 
+pub use crate::limits::{Clock, Limits};
 pub use command::{Command, CommandError, Dialect, Verb};
 pub use go::parse_milliseconds;
-pub use limits::{Clock, Limits};
 pub use reply::{Info, Reply, Score};
 
 /// The number that `id protocol` gives.

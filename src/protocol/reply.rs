@@ -47,6 +47,8 @@ pub struct Info {
     pub depth: Option<u32>,
     pub multipv: Option<u32>,
     pub score: Option<Score>,
+    /// Of losing, from 0 to 1. The referee has no use for it, and does not read it.
+    pub risk: Option<f64>,
     pub nodes: Option<u64>,
     pub nps: Option<u64>,
     /// In whole milliseconds.
@@ -162,6 +164,7 @@ impl fmt::Display for Info {
         put(f, " depth ", self.depth)?;
         put(f, " multipv ", self.multipv)?;
         put(f, " score ", self.score)?;
+        put(f, " risk ", self.risk)?;
         put(f, " nodes ", self.nodes)?;
         put(f, " nps ", self.nps)?;
         put(f, " time ", self.time)?;

@@ -8,6 +8,7 @@ use std::{
 };
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
+use encoding_rs::UTF_8;
 use encoding_rs_io::DecodeReaderBytesBuilder;
 use serde::Deserialize;
 
@@ -17,12 +18,15 @@ use super::{Entry, VERSION};
 const LONGEST_LINE: u64 = 16 << 20;
 
 /// How every line that we write begins.
-const LINE_START: &[u8] = br#"{"type":""#;
+const LINE_START: &str = r#"{"type":""#;
+/// How every file begins. Inside a line's strings, its quotes would be escaped.
+const FILE_START: &str = r#"{"type":"tilefish-results""#;
 
 /// The entries of a results file. An error names the file and the line, and ends the entries.
 ///
 /// The first entry is a setup, and a game comes after the conditions of its engines. A last
-/// line that was cut short, as by `kill -9` or a full disk, is passed over.
+/// line that was cut short, as by `kill -9` or a full disk, is passed over, even if another file
+/// has been joined on after it.
 pub struct Reader<'a> {
     source: Box<dyn BufRead + 'a>,
     name: String,
@@ -31,6 +35,9 @@ pub struct Reader<'a> {
     has_setup: bool,
     engines: HashSet<String>,
     cut_bytes: u64,
+    cut_lines: Vec<u64>,
+    /// The first line of a file that was joined on in the middle of a line.
+    joined: Option<String>,
     failed: bool,
 }
 
@@ -54,6 +61,8 @@ impl<'a> Reader<'a> {
             has_setup: false,
             engines: HashSet::new(),
             cut_bytes: 0,
+            cut_lines: Vec::new(),
+            joined: None,
             failed: false,
         }
     }
@@ -63,31 +72,52 @@ impl<'a> Reader<'a> {
         self.cut_bytes
     }
 
+    /// A warning for each unfinished line that has been passed over.
+    pub fn warnings(&self) -> impl Iterator<Item = String> {
+        let name = &self.name;
+        let inner = self.cut_lines.iter();
+        let inner =
+            inner.map(move |line| format!("the unfinished line {line} of {name} is left out"));
+        inner.chain(
+            (self.cut_bytes > 0).then(|| format!("the unfinished last line of {name} is left out")),
+        )
+    }
+
     fn read_entry(&mut self) -> Result<Option<Entry>> {
         loop {
             self.line.clear();
-            self.line_number += 1;
-            let length = (&mut self.source)
-                .take(LONGEST_LINE)
-                .read_until(b'\n', &mut self.line)? as u64;
+            if let Some(joined) = self.joined.take() {
+                self.line = joined.into_bytes();
+            } else {
+                self.line_number += 1;
+                let mut source = (&mut self.source).take(LONGEST_LINE);
+                source.read_until(b'\n', &mut self.line)?;
+            }
+            let length = self.line.len() as u64;
             if length == 0 {
                 return Ok(None);
             }
             ensure!(length < LONGEST_LINE, "the line is too long for a game");
-            if self.line.trim_ascii().is_empty() {
+            // Files joined end to end may each bring a byte-order mark.
+            let text = UTF_8.decode_with_bom_removal(&self.line).0;
+            let mut line = &*text;
+            if line.trim_ascii().is_empty() {
                 continue;
             }
-            // Files joined end to end may each bring a byte-order mark.
-            let line = self.line.strip_prefix(b"\xef\xbb\xbf");
-            let line = line.unwrap_or(&self.line);
-            return match serde_json::from_slice(line) {
-                Ok(entry) => self.admit(entry).map(Some),
-                Err(error) if is_cut(line, &error) => {
-                    self.cut_bytes = length;
-                    Ok(None)
-                }
-                Err(error) => Err(self.explain(line, &error)),
-            };
+            let mut parsed = serde_json::from_str(line);
+            if parsed.is_err()
+                && let Some((at, _)) = line.match_indices(FILE_START).find(|&(at, _)| at > 0)
+            {
+                self.joined = Some(line[at..].into());
+                line = line[..at].trim_end_matches(|c: char| !c.is_ascii());
+                parsed = serde_json::from_str(line);
+            }
+            match parsed {
+                Ok(entry) => return self.admit(entry).map(Some),
+                Err(error) if !is_cut(line, &error) => return Err(self.explain(line, &error)),
+                Err(_) if self.joined.is_some() => self.cut_lines.push(self.line_number),
+                Err(_) => self.cut_bytes = length,
+            }
         }
     }
 
@@ -119,7 +149,7 @@ impl<'a> Reader<'a> {
         Ok(entry)
     }
 
-    fn explain(&self, line: &[u8], error: &serde_json::Error) -> anyhow::Error {
+    fn explain(&self, line: &str, error: &serde_json::Error) -> anyhow::Error {
         /// All that every version's first line is sure to hold.
         #[derive(Deserialize)]
         struct Header {
@@ -127,13 +157,11 @@ impl<'a> Reader<'a> {
             version: u64,
         }
 
-        let header = serde_json::from_slice::<Header>(line).ok();
+        let header = serde_json::from_str::<Header>(line).ok();
         let header = header.filter(|header| header.r#type == "tilefish-results");
         match header.map(|header| check_version(header.version)) {
             Some(Err(newer)) => newer,
-            None if !self.has_setup
-                && memchr::memmem::find(line, b"\"tilefish-results\"").is_none() =>
-            {
+            None if !self.has_setup && !line.contains("\"tilefish-results\"") => {
                 anyhow!("this is not a Tilefish results file")
             }
             _ => {
@@ -155,10 +183,10 @@ fn check_version(version: u64) -> Result<()> {
     Ok(())
 }
 
-/// Whether this is the beginning of one of our lines, at the end of the file.
-fn is_cut(line: &[u8], error: &serde_json::Error) -> bool {
+/// Whether this is the beginning of one of our lines, at the end of a file.
+fn is_cut(line: &str, error: &serde_json::Error) -> bool {
     error.is_eof()
-        && !line.ends_with(b"\n")
+        && !line.ends_with('\n')
         && (line.starts_with(LINE_START) || LINE_START.starts_with(line))
 }
 

@@ -39,6 +39,27 @@ fn a_file_cut_at_any_byte_keeps_its_whole_lines() {
 }
 
 #[test]
+fn a_file_joined_on_after_a_cut_at_any_byte_is_read_with_a_warning() {
+    let lines = |bytes: &[u8]| bytes.iter().filter(|&&byte| byte == b'\n').count();
+    for (cut, mark) in (0..VERSION_1.len()).zip(["", "\u{feff}", ""].iter().cycle()) {
+        let joined = [&VERSION_1[..cut], mark.as_bytes(), VERSION_1].concat();
+        let mut reader = Reader::new(&joined[..], "");
+        let entries = reader.by_ref().collect::<Result<Vec<_>, _>>().unwrap();
+        assert_eq!(
+            entries.len(),
+            lines(&VERSION_1[..=cut]) + lines(VERSION_1),
+            "cut at {cut}"
+        );
+        let is_clean = cut == 0 || VERSION_1[cut - 1..=cut].contains(&b'\n');
+        assert_eq!(
+            reader.warnings().count(),
+            usize::from(!is_clean),
+            "cut at {cut}"
+        );
+    }
+}
+
+#[test]
 fn a_record_that_misstates_its_score_does_not_replay() {
     let mut record = played(1);
     record.score += 4;

@@ -8,6 +8,8 @@ use std::{
 
 use anyhow::{Context, Result, bail, ensure};
 
+use encoding_rs::Encoding;
+
 use super::{Entry, Reader};
 
 /// A results file that is open for more lines.
@@ -42,7 +44,7 @@ impl Writer {
             bail!("another run is writing to {name}");
         }
         let mut mark = [0; 2];
-        if file.read_exact(&mut mark).is_ok() && matches!(mark, [0xff, 0xfe] | [0xfe, 0xff]) {
+        if file.read_exact(&mut mark).is_ok() && Encoding::for_bom(&mark).is_some() {
             bail!("{name} is in UTF-16; save it as UTF-8 to add to it");
         }
         file.rewind()?;

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde::{Serialize, Serializer, ser::SerializeMap};
 
 use super::{
-    entrant::{Entrant, TimeUsed},
+    contender::{Contender, TimeUsed},
     stages::{self, Survival},
     stats::{self, Comparison, Estimate, Measure, Outcome, Results, SlideFigures, Standing},
 };
@@ -32,7 +32,7 @@ pub struct Figures {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub placer: Option<PlacerFigures>,
     #[serde(flatten, serialize_with = "best_and_worst")]
-    pub entrant: Entrant,
+    pub contender: Contender,
     /// The scores behind `adjusted`, in seed order.
     #[serde(skip)]
     pub sharpest: Results,
@@ -77,17 +77,19 @@ pub struct PlacerFigures {
     pub time: Timing,
 }
 
-/// The entrants' figures, best first: by the rate of the target if there is one, and else by mean score.
-pub fn rank(entrants: Vec<Entrant>, baseline: usize, target: Option<u32>) -> Vec<Figures> {
-    let comparisons = entrants.len() - 1;
-    let base = Compared::new(&entrants[baseline].outcomes(), target);
-    let mut ranked = Vec::from_iter(entrants.into_iter().enumerate().map(|(index, entrant)| {
-        Figures::new(
-            entrant,
-            target,
-            (index != baseline).then_some((&base, comparisons)),
-        )
-    }));
+/// The contenders' figures, best first: by the rate of the target if there is one, and else by mean score.
+pub fn rank(contenders: Vec<Contender>, baseline: usize, target: Option<u32>) -> Vec<Figures> {
+    let comparisons = contenders.len() - 1;
+    let base = Compared::new(&contenders[baseline].outcomes(), target);
+    let mut ranked = Vec::from_iter(contenders.into_iter().enumerate().map(
+        |(index, contender)| {
+            Figures::new(
+                contender,
+                target,
+                (index != baseline).then_some((&base, comparisons)),
+            )
+        },
+    ));
 
     let slides = Vec::from_iter(
         ranked
@@ -116,7 +118,7 @@ pub fn rank(entrants: Vec<Entrant>, baseline: usize, target: Option<u32>) -> Vec
     // Of engines that reach a target equally often, the one whose other games got further comes first.
     let reach = |engine: &Figures| -> u64 {
         let games = engine
-            .entrant
+            .contender
             .games
             .values()
             .filter(|game| game.end != Ending::Target);
@@ -179,8 +181,15 @@ impl Compared {
 }
 
 impl Figures {
-    fn new(entrant: Entrant, target: Option<u32>, baseline: Option<(&Compared, usize)>) -> Self {
-        let (games, outcomes) = (Vec::from_iter(entrant.games.values()), entrant.outcomes());
+    fn new(
+        contender: Contender,
+        target: Option<u32>,
+        baseline: Option<(&Compared, usize)>,
+    ) -> Self {
+        let (games, outcomes) = (
+            Vec::from_iter(contender.games.values()),
+            contender.outcomes(),
+        );
         let own = Compared::new(&outcomes, target);
         let comparisons = baseline.map(|(baseline, count)| own.against(baseline, count));
         let rates = BTreeMap::from_iter(
@@ -203,7 +212,7 @@ impl Figures {
         let [scores, sharpest] = own.scores;
         Self {
             rank: 1,
-            name: entrant.name.clone(),
+            name: contender.name.clone(),
             raw,
             median: stats::median(&sorted(scores.values)),
             adjusted,
@@ -213,14 +222,14 @@ impl Figures {
                 figures,
                 verdict: None,
             }),
-            time: Timing::new(&entrant.time),
+            time: Timing::new(&contender.time),
             endings,
-            placer: entrant.placer.as_ref().map(|placer| PlacerFigures {
+            placer: contender.placer.as_ref().map(|placer| PlacerFigures {
                 faults: placer.faults,
                 time: Timing::new(&placer.time),
             }),
             sharpest,
-            entrant,
+            contender,
         }
     }
 
@@ -262,10 +271,10 @@ pub fn sorted(mut values: Vec<f64>) -> Vec<f64> {
     values
 }
 
-fn best_and_worst<S: Serializer>(entrant: &Entrant, serializer: S) -> Result<S::Ok, S::Error> {
+fn best_and_worst<S: Serializer>(contender: &Contender, serializer: S) -> Result<S::Ok, S::Error> {
     let brief = |game: &GameRecord| serde_json::json!({"seed": game.seed, "score": game.score});
     let mut map = serializer.serialize_map(Some(2))?;
-    map.serialize_entry("best", &brief(&entrant.best))?;
-    map.serialize_entry("worst", &brief(&entrant.worst))?;
+    map.serialize_entry("best", &brief(&contender.best))?;
+    map.serialize_entry("worst", &brief(&contender.worst))?;
     map.end()
 }

@@ -11,7 +11,7 @@ use crate::record::{GameRecord, Judgement};
 const FREE_MOVES: usize = 8_000_000;
 
 /// What a report needs of a judge. It knows no network itself.
-pub trait Judges: Sync {
+pub trait Panel: Sync {
     /// Whether the user has named a judge for this engine, which then overrules what is stored.
     fn is_named_for(&self, engine: &str) -> bool;
 
@@ -19,14 +19,14 @@ pub trait Judges: Sync {
 }
 
 pub struct Judging<'a> {
-    judges: &'a dyn Judges,
+    judges: &'a dyn Panel,
     free_moves: usize,
     /// By each game's place among all that are read, so that a second reading costs nothing.
     found: HashMap<u64, Judgement>,
 }
 
 impl<'a> Judging<'a> {
-    pub fn new(judges: &'a dyn Judges) -> Self {
+    pub fn new(judges: &'a dyn Panel) -> Self {
         Self {
             judges,
             free_moves: FREE_MOVES,

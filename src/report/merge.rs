@@ -8,8 +8,8 @@ use std::{
 use anyhow::{Context, Result, bail, ensure};
 
 use super::{
-    entrant::Entrant,
-    judging::{Judges, Judging},
+    contender::Contender,
+    judging::{Judging, Panel},
     text::counted,
 };
 use crate::record::{Conditions, Entry, GameRecord, Reader, Setup};
@@ -17,10 +17,10 @@ use crate::record::{Conditions, Entry, GameRecord, Reader, Setup};
 /// Games that are judged together, on all cores.
 const BATCH: usize = 64;
 
-/// At least one entrant, in the order that the files name them, all with the same seeds.
+/// At least one contender, in the order that the files name them, all with the same seeds.
 pub struct Merged {
     pub setup: Setup,
-    pub entrants: Vec<Entrant>,
+    pub contenders: Vec<Contender>,
     /// Engines that did not start, and have no games.
     pub failures: Vec<Conditions>,
     pub warnings: Vec<String>,
@@ -28,12 +28,12 @@ pub struct Merged {
 
 impl Merged {
     /// Reads the games of the engines with these names, or of all if there are none.
-    pub fn read(files: &[PathBuf], names: &[String], judges: &dyn Judges) -> Result<Self> {
+    pub fn read(files: &[PathBuf], names: &[String], judges: &dyn Panel) -> Result<Self> {
         let mut judging = Judging::new(judges);
         let mut merged = Pass::run(files, names, None, &mut judging)?;
         let common = merged.common_seeds()?;
         let mut uneven = false;
-        for Entrant { name, games, .. } in &merged.entrants {
+        for Contender { name, games, .. } in &merged.contenders {
             if games.len() > common.len() {
                 uneven = true;
                 merged.warnings.push(format!(
@@ -53,17 +53,17 @@ impl Merged {
                     pipe.display()
                 );
             }
-            merged.entrants = Pass::run(files, names, Some(&common), &mut judging)?.entrants;
-            let complete = |entrant: &Entrant| entrant.games.len() == common.len();
+            merged.contenders = Pass::run(files, names, Some(&common), &mut judging)?.contenders;
+            let complete = |contender: &Contender| contender.games.len() == common.len();
             ensure!(
-                merged.entrants.iter().all(complete),
+                merged.contenders.iter().all(complete),
                 "the results changed while they were read; try again"
             );
         }
         let games = merged
-            .entrants
+            .contenders
             .iter()
-            .flat_map(|entrant| entrant.games.values());
+            .flat_map(|contender| contender.games.values());
         if let count @ 1.. = games.filter(|game| game.choices.is_none()).count() {
             merged.warnings.push(format!(
                 "{} stored without their luck are not adjusted, to save time; --judge default measures it",
@@ -73,22 +73,22 @@ impl Merged {
         Ok(merged)
     }
 
-    /// Finds an entrant by its name, or in duels, by its slider's.
+    /// Finds an contender by its name, or in duels, by its slider's.
     pub fn index_of(&self, name: &str) -> Result<usize> {
-        let entrants = || self.entrants.iter();
-        entrants()
-            .position(|entrant| entrant.name == name)
-            .or_else(|| entrants().position(|entrant| entrant.best.engine == name))
-            .with_context(|| no_such_engine(name, entrants().map(|entrant| &entrant.name)))
+        let contenders = || self.contenders.iter();
+        contenders()
+            .position(|contender| contender.name == name)
+            .or_else(|| contenders().position(|contender| contender.best.engine == name))
+            .with_context(|| no_such_engine(name, contenders().map(|contender| &contender.name)))
     }
 
     fn common_seeds(&self) -> Result<BTreeSet<u64>> {
-        let mut common: BTreeSet<u64> = self.entrants[0].games.keys().copied().collect();
-        for entrant in &self.entrants {
-            common.retain(|seed| entrant.games.contains_key(seed));
+        let mut common: BTreeSet<u64> = self.contenders[0].games.keys().copied().collect();
+        for contender in &self.contenders {
+            common.retain(|seed| contender.games.contains_key(seed));
         }
         if common.is_empty() {
-            let ranges = self.entrants.iter().map(|Entrant { name, games, .. }| {
+            let ranges = self.contenders.iter().map(|Contender { name, games, .. }| {
                 let (first, last) = (games.keys().min(), games.keys().max());
                 let (first, last) = (first.unwrap_or(&0), last.unwrap_or(&0));
                 let count = counted(games.len(), "game");
@@ -121,7 +121,7 @@ struct Pass {
     /// The engine that each stored name now stands for.
     current: HashMap<String, usize>,
     /// By slider and placer.
-    entrants: HashMap<(usize, Option<usize>), Entrant>,
+    contenders: HashMap<(usize, Option<usize>), Contender>,
     /// The files that the engines of each stored name wrote themselves.
     wrote: HashMap<String, BTreeSet<String>>,
     failures: Vec<Conditions>,
@@ -172,11 +172,7 @@ impl Pass {
                 }
             }
             pass.add_waiting(judging, file)?;
-            if reader.cut_bytes() > 0 {
-                let file = file.display();
-                pass.warnings
-                    .push(format!("the unfinished last line of {file} is left out"));
-            }
+            pass.warnings.extend(reader.warnings());
         }
         pass.finish(names)
     }
@@ -233,15 +229,15 @@ impl Pass {
         // The reader has checked that the conditions of both came first.
         let slider = self.current[&game.engine];
         let placer = game.placer.as_ref().map(|p| self.current[&p.engine]);
-        if let Some(entrant) = self.entrants.get_mut(&(slider, placer)) {
-            return entrant.add(game);
+        if let Some(contender) = self.contenders.get_mut(&(slider, placer)) {
+            return contender.add(game);
         }
         let mut name = self.engines[slider].1.clone();
         if let Some(placer) = placer {
             name = format!("{name} against {}", self.engines[placer].1);
         }
-        let entrant = Entrant::new(name, self.engines[slider].0.clone(), game);
-        self.entrants.insert((slider, placer), entrant);
+        let contender = Contender::new(name, self.engines[slider].0.clone(), game);
+        self.contenders.insert((slider, placer), contender);
     }
 
     fn finish(mut self, names: &[String]) -> Result<Merged> {
@@ -251,26 +247,26 @@ impl Pass {
             bail!(no_such_engine(name, all));
         }
         let wanted = |index: usize| names.is_empty() || names.contains(&self.engines[index].1);
-        let mut entrants: Vec<_> = self.entrants.into_iter().collect();
-        entrants.retain(|&((slider, _), _)| wanted(slider));
-        entrants.sort_by_key(|&(sides, _)| sides);
+        let mut contenders: Vec<_> = self.contenders.into_iter().collect();
+        contenders.retain(|&((slider, _), _)| wanted(slider));
+        contenders.sort_by_key(|&(sides, _)| sides);
         let mut failures = self.failures.clone();
         failures.retain(|failure| {
-            let has_played = entrants
+            let has_played = contenders
                 .iter()
-                .any(|(_, entrant)| entrant.conditions.name == failure.name);
+                .any(|(_, contender)| contender.conditions.name == failure.name);
             !has_played && (names.is_empty() || names.contains(&failure.name))
         });
         for (index, name) in known().enumerate() {
             if wanted(index)
                 && failures.iter().all(|failure| failure.name != *name)
-                && entrants.iter().all(|&((slider, _), _)| slider != index)
+                && contenders.iter().all(|&((slider, _), _)| slider != index)
             {
                 self.warnings
                     .push(format!("{name:?} has no games, and is left out"));
             }
         }
-        for (_, Entrant { name, repeats, .. }) in &entrants {
+        for (_, Contender { name, repeats, .. }) in &contenders {
             if *repeats > 0 {
                 let repeats = counted(*repeats as usize, "repeated seed");
                 self.warnings.push(format!(
@@ -279,9 +275,12 @@ impl Pass {
             }
         }
         match self.setup {
-            Some((setup, _)) if !entrants.is_empty() => Ok(Merged {
+            Some((setup, _)) if !contenders.is_empty() => Ok(Merged {
                 setup,
-                entrants: entrants.into_iter().map(|(_, entrant)| entrant).collect(),
+                contenders: contenders
+                    .into_iter()
+                    .map(|(_, contender)| contender)
+                    .collect(),
                 failures,
                 warnings: self.warnings,
             }),

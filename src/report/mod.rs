@@ -1,6 +1,6 @@
 //! Statistics, tables and pages made from results files.
 
-mod entrant;
+mod contender;
 mod figures;
 mod judging;
 mod merge;
@@ -19,7 +19,7 @@ use serde::{Serialize, Serializer};
 
 use crate::record::{Conditions, Setup};
 use figures::Figures;
-pub use judging::Judges;
+pub use judging::Panel;
 use merge::Merged;
 
 /// The version of the JSON form.
@@ -49,22 +49,22 @@ impl Report {
         files: &[PathBuf],
         names: &[String],
         baseline: Option<&str>,
-        judges: &dyn Judges,
+        judges: &dyn Panel,
     ) -> Result<Self> {
         let merged = Merged::read(files, names, judges)?;
         let baseline = baseline.map_or(Ok(0), |name| merged.index_of(name))?;
         let Merged {
             setup,
-            entrants,
+            contenders,
             failures,
             warnings,
         } = merged;
         Ok(Self {
             version: VERSION,
-            seeds: entrants[baseline].games.len(),
-            baseline: entrants[baseline].name.clone(),
+            seeds: contenders[baseline].games.len(),
+            baseline: contenders[baseline].name.clone(),
             warnings,
-            engines: figures::rank(entrants, baseline, setup.target),
+            engines: figures::rank(contenders, baseline, setup.target),
             not_started: failures,
             setup,
         })
@@ -74,13 +74,13 @@ impl Report {
     pub fn has_engine(&self, name: &str) -> bool {
         self.engines
             .iter()
-            .any(|engine| engine.entrant.conditions.name == name)
+            .any(|engine| engine.contender.conditions.name == name)
     }
 
     /// Whether this engine ran out of time, or often overran it.
     pub fn was_late(&self, name: &str) -> bool {
         self.engines.iter().any(|engine| {
-            engine.entrant.conditions.name == name && tables::lateness(engine).next().is_some()
+            engine.contender.conditions.name == name && tables::lateness(engine).next().is_some()
         })
     }
 
@@ -104,7 +104,7 @@ impl Report {
             .engines
             .iter()
             .find(|engine| engine.name == self.baseline)?;
-        let outcomes = baseline.entrant.outcomes();
+        let outcomes = baseline.contender.outcomes();
         text::detectable(
             &outcomes,
             self.setup.target,

@@ -24,7 +24,7 @@ pub fn engines(report: &Report) -> Result<Vec<u8>> {
 pub fn games(report: &Report) -> Result<Vec<u8>> {
     let rows = report.engines.iter().flat_map(|engine| {
         engine
-            .entrant
+            .contender
             .games
             .iter()
             .zip(&engine.sharpest.values)
@@ -136,7 +136,7 @@ fn engine_row(report: &Report, engine: &Figures) -> Row {
         slides.map(|slides| slides.blunder_rate),
     ));
     let cause = engine
-        .entrant
+        .contender
         .games
         .values()
         .find_map(|game| game.cause.as_deref());

@@ -6,7 +6,7 @@ use std::collections::BTreeMap;
 use serde::Serialize;
 
 use super::{
-    entrant::Summary,
+    contender::Summary,
     stats::{self, Estimate},
 };
 

@@ -29,13 +29,13 @@ pub fn render(report: &Report, title: &str) -> Result<String> {
 }
 
 fn engine(engine: &Figures) -> Result<Value> {
-    let games = || engine.entrant.games.values();
+    let games = || engine.contender.games.values();
     Ok(json!({
         "name": engine.name,
         "scores": quantiles(&sorted(games().map(|game| game.outcome.score as f64).collect())),
         "tile_sums": quantiles(&sorted(games().map(|game| game.tile_sum.into()).collect())),
-        "best": game(&engine.entrant.best)?,
-        "worst": game(&engine.entrant.worst)?,
+        "best": game(&engine.contender.best)?,
+        "worst": game(&engine.contender.worst)?,
     }))
 }
 

@@ -4,10 +4,7 @@
 //! with its placements, which is played out.
 
 use super::game::{PlayedGame, Problem, Stretch, Turn};
-use crate::{
-    game::{Board, Cell, Direction, Move, Placement, Position, Side},
-    notation::BoardError,
-};
+use crate::game::{Board, Cell, Direction, Move, Placement, Position, Side};
 
 /// A board, with what stands between it and the next.
 pub struct Passage {
@@ -15,14 +12,12 @@ pub struct Passage {
     pub board: Board,
     pub moves: Vec<(u64, Move)>,
     /// The first text that looked like a board and was none.
-    pub unreadable: Option<(u64, BoardError)>,
+    pub unreadable: Option<Problem>,
 }
 
 impl Passage {
     fn names(&self, slide: Direction) -> bool {
-        self.moves
-            .iter()
-            .any(|&(_, played)| played == Move::Slide(slide))
+        self.moves.iter().any(|named| named.1 == Move::Slide(slide))
     }
 }
 
@@ -34,25 +29,27 @@ pub fn connect(passages: &[Passage]) -> PlayedGame {
     let mut stretch = Stretch::new(first.board);
     let heed_names = names_are_reliable(passages);
     for (index, passage) in passages.iter().enumerate() {
-        let moves = || passage.moves.iter().map(|&(_, played)| played);
-        let placements = moves()
-            .filter(|played| matches!(played, Move::Place(_)))
-            .count();
-        let is_list = placements > 1 || passages.len() == 1;
-        let mut problem = is_list
-            .then(|| stretch.play(&passage.moves).err())
-            .flatten();
-        let unreadable = passage.unreadable.as_ref();
+        let placements = passage
+            .moves
+            .iter()
+            .filter(|m| matches!(m.1, Move::Place(_)));
+        let is_list = placements.count() > 1 || passages.len() == 1;
+        let listed = if is_list { &passage.moves[..] } else { &[] };
+        let mut problem = stretch.play(listed).err();
         match passages.get(index + 1) {
             Some(next) if stretch.reach(next.board, passage, heed_names) => {}
             Some(next) => {
-                problem = problem.or_else(|| Some(gap(passage, next, stretch.last)));
-                let ended = std::mem::replace(&mut stretch, Stretch::new(next.board));
-                game.stretches
-                    .extend((!ended.turns.is_empty()).then_some(ended));
+                // An empty board starts another game.
+                if next.board != Board::EMPTY {
+                    problem.get_or_insert_with(|| gap(passage, next, stretch.last));
+                }
+                if !stretch.turns.is_empty() {
+                    game.stretches.push(stretch);
+                }
+                stretch = Stretch::new(next.board);
             }
             // Elsewhere such text is harmless, as long as the boards around it connect.
-            None if !is_list => problem = unreadable.map(Problem::unreadable),
+            None if !is_list => problem = passage.unreadable.clone(),
             None => {}
         }
         game.problems.extend(problem);
@@ -63,36 +60,20 @@ pub fn connect(passages: &[Passage]) -> PlayedGame {
 
 fn gap(from: &Passage, to: &Passage, last: Board) -> Problem {
     let reason = match &from.unreadable {
-        Some((line, error)) => format!("; line {line} is unreadable: {error}"),
+        Some(Problem { line, cause }) => format!("; line {line} is unreadable: {cause}"),
         None if to.board.empty_cells().count() >= 14 && last.tile_sum() > to.board.tile_sum() => {
             "; a new game seems to start".into()
         }
         None => String::new(),
     };
-    Problem {
-        line: to.line,
-        cause: format!(
-            "no move leads to this board from the one on line {}{reason}",
-            from.line
-        ),
-    }
-}
-
-impl Problem {
-    pub fn unreadable((line, error): &(u64, BoardError)) -> Self {
-        Self {
-            line: *line,
-            cause: error.to_string(),
-        }
-    }
+    let cause = "no move leads to this board from the one on line";
+    Problem::new(to.line, format!("{cause} {}{reason}", from.line))
 }
 
 impl Stretch {
     /// The last turn, if its tile has not been placed yet.
     fn unfinished(&mut self) -> Option<&mut Turn> {
-        self.turns
-            .last_mut()
-            .filter(|turn| turn.placement.is_none())
+        self.turns.last_mut().filter(|t| t.placement.is_none())
     }
 
     /// Whether the game's two first tiles are still to come.
@@ -119,14 +100,7 @@ impl Stretch {
                 (Move::Place(placement), Some(turn)) => turn.placement = Some(placement),
                 (Move::Place(_), None) => self.start = after.board,
                 (Move::Slide(slide), _) => {
-                    let line = Some(line);
-                    self.turns.push(Turn {
-                        board,
-                        slide,
-                        certain: true,
-                        placement: None,
-                        line,
-                    });
+                    self.turns.push(Turn::new(board, slide, None, Some(line)))
                 }
             }
             self.last = after.board;
@@ -191,20 +165,14 @@ fn turn_between(board: Board, next: Board, from: &Passage, heed_names: bool) -> 
         fitting.retain(|&(slide, _)| from.names(slide));
     }
     let &(slide, placement) = fitting.first()?;
-    Some(Turn {
-        board,
-        slide,
-        certain: fitting.len() == 1,
-        placement,
-        line: Some(from.line),
-    })
+    let mut turn = Turn::new(board, slide, placement, Some(from.line));
+    turn.certain = fitting.len() == 1;
+    Some(turn)
 }
 
 fn placement_between(before: Board, after: Board) -> Option<Placement> {
     let index = (0..16).find(|&index| before.0[index] != after.0[index])?;
-    let placement = Placement {
-        cell: Cell::new(index)?,
-        is_four: after.0[index] == 2,
-    };
+    let (cell, is_four) = (Cell::new(index)?, after.0[index] == 2);
+    let placement = Placement { cell, is_four };
     (before.place(placement)? == after).then_some(placement)
 }

@@ -12,6 +12,7 @@ use crate::{
 pub struct PlayedGame {
     pub stretches: Vec<Stretch>,
     pub problems: Vec<Problem>,
+    pub warnings: Vec<String>,
     /// Known for a game from a results file.
     pub origin: Option<Origin>,
 }
@@ -37,7 +38,7 @@ pub struct Turn {
 }
 
 /// Something in the text that could not be followed.
-#[derive(Serialize)]
+#[derive(Clone, Serialize)]
 pub struct Problem {
     pub line: u64,
     pub cause: String,
@@ -56,6 +57,30 @@ pub struct Origin {
     pub among: usize,
     #[serde(skip)]
     pub four_chance: f64,
+}
+
+impl Problem {
+    pub fn new(line: u64, cause: impl ToString) -> Self {
+        let cause = cause.to_string();
+        Self { line, cause }
+    }
+}
+
+impl Turn {
+    pub fn new(
+        board: Board,
+        slide: Direction,
+        placement: Option<Placement>,
+        line: Option<u64>,
+    ) -> Self {
+        Self {
+            board,
+            slide,
+            certain: true,
+            placement,
+            line,
+        }
+    }
 }
 
 impl PlayedGame {

@@ -49,7 +49,7 @@ impl Habit {
 
 fn can_end(board: Board) -> bool {
     board
-        .placements()
+        .legal_placements()
         .any(|placement| board.place(placement).is_some_and(Board::is_over))
 }
 

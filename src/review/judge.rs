@@ -10,7 +10,7 @@ use crate::{
     engine::Engine,
     game::{Board, Direction, Move},
     judge::Look,
-    protocol::Limits,
+    limits::Limits,
 };
 
 /// The depth of the look at every turn.
@@ -32,7 +32,7 @@ const HOPELESS: f64 = 0.8;
 
 /// What a search makes of one turn.
 #[derive(Clone, Copy)]
-pub struct Judgement {
+pub struct Appraisal {
     pub turn: Turn,
     pub best: Direction,
     pub best_risk: f64,
@@ -40,7 +40,7 @@ pub struct Judgement {
     pub is_deep: bool,
 }
 
-impl Judgement {
+impl Appraisal {
     /// Zero for a slide that the log leaves in doubt.
     pub fn added_risk(&self) -> f64 {
         if self.turn.certain {
@@ -56,7 +56,7 @@ pub struct Review {
     pub game: PlayedGame,
     /// On all the games that this one was chosen from.
     pub profile: Option<Findings>,
-    pub(super) judgements: Vec<Judgement>,
+    pub(super) judgements: Vec<Appraisal>,
     /// The worst first.
     pub(super) mistakes: Vec<usize>,
     pub(super) lost: bool,
@@ -81,7 +81,7 @@ impl Review {
             progress("moves", index, count);
             judgements.push(judge(engine, turn, &quick)?);
         }
-        let mut deepen = |judgement: &mut Judgement| -> Result<()> {
+        let mut deepen = |judgement: &mut Appraisal| -> Result<()> {
             if !judgement.is_deep {
                 *judgement = judge(engine, judgement.turn, deep)?;
                 judgement.is_deep = true;
@@ -135,7 +135,7 @@ impl Review {
     }
 }
 
-fn worst_first(judgements: &[Judgement], wanted: impl Fn(&Judgement) -> bool) -> Vec<usize> {
+fn worst_first(judgements: &[Appraisal], wanted: impl Fn(&Appraisal) -> bool) -> Vec<usize> {
     let mut indices: Vec<usize> = (0..judgements.len())
         .filter(|&i| wanted(&judgements[i]))
         .collect();
@@ -148,8 +148,8 @@ fn worst_first(judgements: &[Judgement], wanted: impl Fn(&Judgement) -> bool) ->
 }
 
 /// A mistake too deep for the quick look still shows in the risk a few turns later.
-fn before_sharpest_rises(judgements: &[Judgement]) -> impl Iterator<Item = usize> {
-    let rise = |turns: &[Judgement]| turns[turns.len() - 1].best_risk - turns[0].best_risk;
+fn before_sharpest_rises(judgements: &[Appraisal]) -> impl Iterator<Item = usize> {
+    let rise = |turns: &[Appraisal]| turns[turns.len() - 1].best_risk - turns[0].best_risk;
     let mut rises: Vec<_> = judgements
         .windows(RISE_TURNS + 1)
         .map(rise)
@@ -192,10 +192,10 @@ pub fn confirmed_mistakes(engine: &mut Engine, mistakes: &[Look]) -> Result<Vec<
     Ok(searched)
 }
 
-fn judge(engine: &mut Engine, turn: Turn, limits: &Limits) -> Result<Judgement> {
+fn judge(engine: &mut Engine, turn: Turn, limits: &Limits) -> Result<Appraisal> {
     let look = searched_look(engine, turn.board, limits)?.with_slide(turn.slide);
     let risk = |slide: Direction| f64::from(look.risks[slide as usize]);
-    Ok(Judgement {
+    Ok(Appraisal {
         turn,
         best: look.best(),
         best_risk: risk(look.best()),

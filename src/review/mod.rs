@@ -1,11 +1,9 @@
 //! Mistakes in a game: reads it from a record or a log, and searches for better slides.
 
-mod columns;
 mod connect;
 mod game;
 mod habits;
 mod judge;
-mod log_line;
 mod profile;
 mod show;
 mod show_profile;

@@ -57,6 +57,7 @@ if (data.ending) {
   findings.append(html("p", { class: "ending" }, data.ending, " ", lastChance ? link("Show", lastChance.move) : ""));
 }
 
+if (data.caveat) main.append(html("p", {}, data.caveat));
 if (data.profile) {
   data.profile.tables.forEach(addTable);
   const habits = data.profile.habits.map(({ title, sentences, cells }) =>

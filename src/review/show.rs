@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 
 use super::{
     Review,
-    judge::{Judgement, LEAST_MISTAKE},
+    judge::{Appraisal, LEAST_MISTAKE},
 };
 use crate::{
     game::Board,
@@ -20,10 +20,12 @@ const VERSION: u32 = 1;
 
 impl Review {
     pub fn text(&self) -> String {
-        let mut text = self
-            .profile
-            .as_ref()
-            .map_or(String::new(), |profile| profile.text(self.player()) + "\n");
+        let mut text = self.caveat().map_or(String::new(), |caveat| caveat + "\n");
+        text.extend(
+            self.profile
+                .as_ref()
+                .map(|profile| profile.text(self.player()) + "\n"),
+        );
         text += &(printable(&self.summary()) + "\n");
         if let Some(forfeit) = self.forfeit() {
             text += &format!(
@@ -93,6 +95,7 @@ impl Review {
             "review": self.json(),
             "summary": self.summary(),
             "ending": self.ending(),
+            "caveat": self.caveat(),
             "forfeit": self.forfeit(),
             "profile": self.profile.as_ref().map(|profile| profile.page_data(self.player())),
             "no_mistakes": no_mistakes(),
@@ -107,6 +110,16 @@ impl Review {
             .stretches
             .last()
             .map_or(Board::EMPTY, |stretch| stretch.last)
+    }
+
+    fn caveat(&self) -> Option<String> {
+        let (first, places) = (
+            self.game.problems.first()?.line,
+            counted(self.game.problems.len(), "place"),
+        );
+        Some(format!(
+            "This review is incomplete: the log could not be read or followed in {places}, from line {first} on."
+        ))
     }
 
     fn player(&self) -> &str {
@@ -177,7 +190,7 @@ impl Review {
     }
 }
 
-fn mistake(judgement: &Judgement) -> String {
+fn mistake(judgement: &Appraisal) -> String {
     format!(
         "{} added {} to the risk of losing ({}, against {} for {}).",
         judgement.turn.slide,

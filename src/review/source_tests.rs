@@ -37,7 +37,7 @@ fn parse(text: &str) -> Result<PlayedGame> {
     read(
         text.as_bytes(),
         "log",
-        Notation::Tiles,
+        &Format::default(),
         &Choice::default(),
         &mut |_| Ok(()),
     )

@@ -5,7 +5,7 @@ use std::time::Duration;
 use super::{Progress, Settings};
 use crate::{
     game::Board,
-    protocol::{Clock, Limits},
+    limits::{Clock, Limits},
 };
 
 /// The mean value of a placed tile, so the tile sum tells how many moves a game has run.

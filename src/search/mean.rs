@@ -3,12 +3,12 @@
 use arrayvec::ArrayVec;
 
 use super::{
-    node::{Reach, Searcher, Window, keep_legal, larger, log_units},
+    node::{Reach, Searcher, Window, Worth, keep_legal, larger, log_units},
     table::Bound,
 };
 use crate::{
-    eval::{Evaluator, network::Infer},
-    game::Board,
+    eval::Evaluate,
+    game::{Board, Kernel},
 };
 
 /// A placement that is to be searched further.
@@ -26,7 +26,7 @@ struct Branch {
 }
 
 /// The boards after every slide after every placement.
-struct Replies {
+struct Fan {
     placed: [Board; 30],
     afters: [Board; 124],
     values: [f64; 124],
@@ -38,13 +38,13 @@ struct Replies {
     clippy::vec_box,
     reason = "a node takes its space out and puts it back, which must not copy it"
 )]
-pub struct Stack(Vec<Box<Replies>>);
+pub struct Stack(Vec<Box<Fan>>);
 
-impl<K: Infer, E: Evaluator> Searcher<'_, K, E> {
+impl<K: Kernel, E: Evaluate<K>> Searcher<'_, K, E> {
     #[inline(always)]
-    pub(super) fn mean(&mut self, board: Board, reach: Reach, alpha: f64) -> (f64, Bound) {
+    pub(super) fn mean(&mut self, board: Board, reach: Reach, alpha: f64) -> (Worth, Bound) {
         let mut replies = self.stack.0.pop().unwrap_or_else(|| {
-            Box::new(Replies {
+            Box::new(Fan {
                 placed: [Board::EMPTY; 30],
                 afters: [Board::EMPTY; 124],
                 values: [0.0; 124],
@@ -68,16 +68,16 @@ impl<K: Infer, E: Evaluator> Searcher<'_, K, E> {
         &mut self,
         board: Board,
         reach: Reach,
-        replies: &mut Replies,
+        replies: &mut Fan,
         branches: &mut ArrayVec<Branch, 64>,
-    ) -> f64 {
+    ) -> Worth {
         let empty = self.kernel.empty_mask(board);
         let share = 1.0 / f64::from(empty.count_ones());
         let chances = [
             (1.0 - self.settings.four_chance) * share,
             self.settings.four_chance * share,
         ];
-        let Replies { placed, afters, .. } = replies;
+        let Fan { placed, afters, .. } = replies;
         let mut placements = 0;
         for (exponent, chance) in (1..).zip(chances) {
             let mut cells = if chance > 0.0 { empty } else { 0 };
@@ -99,7 +99,7 @@ impl<K: Infer, E: Evaluator> Searcher<'_, K, E> {
         );
         self.evaluate(&replies.afters[..count], &mut replies.values);
 
-        let (mut settled, mut start) = (0.0, 0);
+        let (mut settled, mut start) = (Worth::closed(0.0), 0);
         for (chance, ends) in chances
             .into_iter()
             .filter(|&chance| chance > 0.0)
@@ -116,7 +116,12 @@ impl<K: Infer, E: Evaluator> Searcher<'_, K, E> {
                     );
                 }
                 let estimate = chance * best;
-                if start < end && !self.ends(Reach { budget, ..reach }, best) {
+                if start == end {
+                    settled.value += estimate;
+                } else if let Some(last) = self.end(Reach { budget, ..reach }, best) {
+                    settled.absorb(last);
+                    settled.value += estimate;
+                } else {
                     branches.push(Branch {
                         start,
                         end,
@@ -125,8 +130,6 @@ impl<K: Infer, E: Evaluator> Searcher<'_, K, E> {
                         chance,
                         estimate,
                     });
-                } else {
-                    settled += estimate;
                 }
                 start = end;
             }
@@ -138,12 +141,12 @@ impl<K: Infer, E: Evaluator> Searcher<'_, K, E> {
     #[inline(always)]
     fn deepen(
         &mut self,
-        mut mean: f64,
+        mut mean: Worth,
         reach: Reach,
         alpha: f64,
-        replies: &Replies,
+        replies: &Fan,
         branches: &mut ArrayVec<Branch, 64>,
-    ) -> (f64, Bound) {
+    ) -> (Worth, Bound) {
         // Risks are bounded, so a branch can add at most zero; a selective search expects it to
         // keep some of its static risk. Dangerous placements go first, to reach a cut soonest.
         let bounded = E::IS_RISK && alpha > f64::NEG_INFINITY;
@@ -163,8 +166,9 @@ impl<K: Infer, E: Evaluator> Searcher<'_, K, E> {
         let mut next = 0;
         while let Some(&branch) = branches.get(next) {
             next += 1;
-            if bounded && mean + trust * rest <= alpha {
-                return (mean + trust * rest, Bound::Upper);
+            if bounded && mean.value + trust * rest <= alpha {
+                mean.value += trust * rest;
+                return (mean, Bound::Upper);
             }
             let slides = usize::from(branch.start)..usize::from(branch.end);
             let reach = Reach {
@@ -187,7 +191,7 @@ impl<K: Infer, E: Evaluator> Searcher<'_, K, E> {
             }
             rest -= branch.estimate;
             let needed = if bounded {
-                (alpha - mean - trust * rest) / branch.chance
+                (alpha - mean.value - trust * rest) / branch.chance
             } else {
                 f64::NEG_INFINITY
             };
@@ -195,16 +199,17 @@ impl<K: Infer, E: Evaluator> Searcher<'_, K, E> {
                 alpha: needed,
                 ..Window::OPEN
             };
-            let value = self.best_slide(
+            let value = mean.absorb(self.best_slide(
                 &replies.afters[slides.clone()],
                 &replies.values[slides],
                 reach,
                 window,
-            );
+            ));
             drop(claim);
-            mean += branch.chance * value;
+            mean.value += branch.chance * value;
             if self.stopped || value <= needed {
-                return (alpha.min(mean + trust * rest), Bound::Upper);
+                mean.value = alpha.min(mean.value + trust * rest);
+                return (mean, Bound::Upper);
             }
         }
         (mean, Bound::Exact)

@@ -28,26 +28,13 @@ use threads::Claims;
 pub use threads::Helpers;
 
 use crate::{
-    eval::{
-        Blend, Cache, CachedNetwork, Evaluator, Snake,
-        network::{Infer, Network},
-    },
-    game::{Move, Path, Position, with_kernel},
+    eval::{AnyEvaluator, Cache, Evaluate, Snake},
+    game::{CpuPath, Kernel, Move, Position, with_kernel},
 };
-
-/// The evaluator of one search.
-#[derive(Clone)]
-pub enum AnyEvaluator {
-    Network(Arc<Network>),
-    Snake(Arc<Snake>),
-    Blend(Blend),
-}
 
 /// What one thread keeps from search to search, so that a search allocates nothing.
 pub struct Workspace {
     cache: Cache,
-    /// The network whose risks the cache holds.
-    cached: Option<Arc<Network>>,
     stack: mean::Stack,
 }
 
@@ -55,7 +42,6 @@ impl Workspace {
     pub fn new() -> io::Result<Self> {
         Ok(Self {
             cache: Cache::new()?,
-            cached: None,
             stack: mean::Stack::default(),
         })
     }
@@ -76,7 +62,7 @@ pub struct Job {
     pub on_clock: bool,
     pub settings: Settings,
     pub evaluator: AnyEvaluator,
-    pub path: Path,
+    pub path: CpuPath,
     pub table: Arc<Table>,
     pub age: Age,
     /// How much of the table and of the cache to use: a power of two.
@@ -100,32 +86,15 @@ impl Job {
         should_stop: &mut dyn FnMut(u64) -> bool,
         go_on: &mut dyn FnMut(&Progress) -> bool,
     ) -> Progress {
-        let Workspace {
-            cache,
-            cached,
-            stack,
-        } = workspace;
+        let Workspace { cache, stack } = workspace;
         let hooks = Hooks {
             claims,
             should_stop,
             go_on,
         };
         with_kernel!(self.path, |kernel| match &self.evaluator {
-            AnyEvaluator::Network(network) => {
-                if !cached
-                    .as_ref()
-                    .is_some_and(|cached| Arc::ptr_eq(cached, network))
-                    && cached.replace(Arc::clone(network)).is_some()
-                {
-                    cache.clear();
-                }
-                self.run_with(
-                    kernel,
-                    CachedNetwork::new(network, cache, self.entries),
-                    stack,
-                    hooks,
-                )
-            }
+            AnyEvaluator::Network(network) =>
+                self.run_with(kernel, cache.serving(network, self.entries), stack, hooks),
             AnyEvaluator::Snake(snake) => self.run_with(kernel, &**snake, stack, hooks),
             AnyEvaluator::Blend(blend) => self.run_with(kernel, blend, stack, hooks),
         })
@@ -141,7 +110,7 @@ impl Job {
         self.table.fullness(self.part(), sample)
     }
 
-    fn run_with<K: Infer, E: Evaluator>(
+    fn run_with<K: Kernel, E: Evaluate<K>>(
         &self,
         kernel: K,
         evaluator: E,

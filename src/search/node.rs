@@ -9,8 +9,8 @@ use super::{
     threads::Claims,
 };
 use crate::{
-    eval::{Evaluator, Snake, network::Infer},
-    game::Board,
+    eval::{Evaluate, Snake},
+    game::{Board, Kernel},
 };
 
 /// The budget of one whole move. Sixteen units stand for a halving of a line's chance.
@@ -44,6 +44,38 @@ impl Window {
         alpha: f64::NEG_INFINITY,
         beta: f64::INFINITY,
     };
+}
+
+/// What the search of a board found.
+#[derive(Clone, Copy, Debug)]
+pub struct Worth {
+    pub value: f64,
+    /// How much more budget would have lengthened no line. The largest number if every line was lost.
+    pub slack: i32,
+}
+
+impl Worth {
+    /// A value that no budget would change.
+    #[inline(always)]
+    pub fn closed(value: f64) -> Self {
+        Self {
+            value,
+            slack: i32::MAX,
+        }
+    }
+
+    /// Whether a line has ended on a live board, so that a deeper search could tell more.
+    #[inline(always)]
+    pub fn is_open(self) -> bool {
+        self.slack < i32::MAX
+    }
+
+    /// Takes in the slack of one more branch, and returns the branch's value.
+    #[inline(always)]
+    pub fn absorb(&mut self, branch: Self) -> f64 {
+        self.slack = self.slack.min(branch.slack);
+        branch.value
+    }
 }
 
 /// Sixteen times the binary logarithm, near enough, and the same on every CPU.
@@ -89,16 +121,12 @@ pub struct Searcher<'a, K, E> {
     next_poll: u64,
     /// Once set, values mean nothing and nothing is stored.
     pub stopped: bool,
-    /// Whether a line has ended on a live board, so that a deeper search could tell more.
-    pub open_ended: bool,
-    /// How much more budget would have lengthened no line below the placer's node under way.
-    pub slack: i32,
     should_stop: &'a mut dyn FnMut(u64) -> bool,
     /// At each depth, the cell and exponent of the placement that was last the worst.
     pub killers: [(u8, u8); 64],
 }
 
-impl<'a, K: Infer, E: Evaluator> Searcher<'a, K, E> {
+impl<'a, K: Kernel, E: Evaluate<K>> Searcher<'a, K, E> {
     pub fn new(
         kernel: K,
         evaluator: E,
@@ -125,8 +153,6 @@ impl<'a, K: Infer, E: Evaluator> Searcher<'a, K, E> {
             nodes: 0,
             next_poll: 0,
             stopped: false,
-            open_ended: false,
-            slack: 0,
             should_stop,
             killers: [(0, 1); 64],
         }
@@ -148,17 +174,16 @@ impl<'a, K: Infer, E: Evaluator> Searcher<'a, K, E> {
 
     /// The value of a board with the slider to move.
     #[inline(always)]
-    pub fn slider(&mut self, board: Board, reach: Reach, window: Window) -> f64 {
+    pub fn slider(&mut self, board: Board, reach: Reach, window: Window) -> Worth {
         let (mut afters, mut values) = ([Board::EMPTY; 4], [0.0; 4]);
         let count = keep_legal(board, self.kernel.slides(board), &mut afters);
         if count == 0 {
-            return self.evaluator.lost(reach.slides);
+            return Worth::closed(self.evaluator.lost(reach.slides));
         }
         if reach.slides > 1 {
             self.evaluate(&afters[..count], &mut values);
             return self.best_slide(&afters[..count], &values[..count], reach, window);
         }
-        self.open_ended = true;
         let mut best = f64::NEG_INFINITY;
         for after in afters[..count].chunks(1) {
             self.evaluate(after, &mut values);
@@ -167,7 +192,10 @@ impl<'a, K: Infer, E: Evaluator> Searcher<'a, K, E> {
                 break;
             }
         }
-        best
+        Worth {
+            value: best,
+            slack: 0,
+        }
     }
 
     /// The value of the best of some slides, given the boards after them and their static values.
@@ -178,7 +206,7 @@ impl<'a, K: Infer, E: Evaluator> Searcher<'a, K, E> {
         values: &[f64],
         reach: Reach,
         window: Window,
-    ) -> f64 {
+    ) -> Worth {
         let mut order = [0, 1, 2, 3];
         if self.settings.ordering {
             for (index, &value) in values.iter().enumerate() {
@@ -189,19 +217,17 @@ impl<'a, K: Infer, E: Evaluator> Searcher<'a, K, E> {
                 order[ahead.count()] = index;
             }
         }
-        let mut best = f64::NEG_INFINITY;
+        let mut best = Worth::closed(f64::NEG_INFINITY);
         for &index in &order[..values.len()] {
-            let alpha = larger(window.alpha, best);
-            best = larger(
-                best,
-                self.slide(
-                    afters[index],
-                    values[index],
-                    reach,
-                    Window { alpha, ..window },
-                ),
-            );
-            if self.cuts && best >= window.beta {
+            let alpha = larger(window.alpha, best.value);
+            let value = best.absorb(self.slide(
+                afters[index],
+                values[index],
+                reach,
+                Window { alpha, ..window },
+            ));
+            best.value = larger(best.value, value);
+            if self.cuts && best.value >= window.beta {
                 break;
             }
         }
@@ -220,32 +246,28 @@ impl<'a, K: Infer, E: Evaluator> Searcher<'a, K, E> {
         reach.slides > 2 && !(self.selective && reach.budget + self.risk_bonus(value) <= PLY)
     }
 
-    /// Whether a line ends with a slide of this static value. If so, notes what it lacked to go on.
+    /// The end of a line, if it ends with a slide of this static value.
     #[inline(always)]
-    pub fn ends(&mut self, reach: Reach, value: f64) -> bool {
-        let lacking = if reach.slides <= 1 {
+    pub fn end(&self, reach: Reach, value: f64) -> Option<Worth> {
+        let slack = if reach.slides <= 1 {
             0
         } else if self.selective {
             -(reach.budget + self.risk_bonus(value))
         } else {
-            return false;
+            return None;
         };
-        if lacking >= 0 {
-            self.open_ended = true;
-            self.slack = self.slack.min(lacking);
-        }
-        lacking >= 0
+        (slack >= 0).then_some(Worth { value, slack })
     }
 
     /// The value of the slide to `after`, whose static value is `value`. `reach` counts this slide.
     #[inline(always)]
-    pub fn slide(&mut self, after: Board, value: f64, reach: Reach, window: Window) -> f64 {
+    pub fn slide(&mut self, after: Board, value: f64, reach: Reach, window: Window) -> Worth {
         let mut budget = reach.budget;
         if self.selective && value < window.alpha {
             budget -= log_units(value / window.alpha.min(-1e-12)) * self.settings.lag_cost / 16;
         }
-        if self.ends(Reach { budget, ..reach }, value) {
-            return value;
+        if let Some(end) = self.end(Reach { budget, ..reach }, value) {
+            return end;
         }
         let (gain, discount) = (self.evaluator.gain(value), self.evaluator.discount());
         let inner = if self.cuts {
@@ -265,22 +287,26 @@ impl<'a, K: Infer, E: Evaluator> Searcher<'a, K, E> {
             inner,
         );
         // Rounding must not carry a bound back inside the window, where it would pass as exact.
-        match gain + discount * rest {
-            line if rest <= inner.alpha => line.min(window.alpha),
-            line if rest >= inner.beta => line.max(window.beta),
+        let value = match gain + discount * rest.value {
+            line if rest.value <= inner.alpha => line.min(window.alpha),
+            line if rest.value >= inner.beta => line.max(window.beta),
             line => line,
-        }
+        };
+        Worth { value, ..rest }
     }
 
     /// The value of a board with the placer to move. All recursion passes through here.
     #[inline(never)]
-    fn placer(&mut self, board: Board, reach: Reach, window: Window) -> f64 {
+    fn placer(&mut self, board: Board, reach: Reach, window: Window) -> Worth {
         self.kernel.run(
             #[inline(always)]
             || {
                 self.poll();
                 if self.stopped {
-                    return 0.0;
+                    return Worth {
+                        value: 0.0,
+                        slack: 0,
+                    };
                 }
                 let budget = if self.selective {
                     reach.budget.min(reach.slides as i32 * PLY + PLY)
@@ -301,13 +327,13 @@ impl<'a, K: Infer, E: Evaluator> Searcher<'a, K, E> {
                         Bound::Upper => found.value <= window.alpha,
                     }
                 {
-                    self.open_ended = true;
-                    self.slack = self.slack.min(found.budget - budget);
-                    return found.value;
+                    return Worth {
+                        value: found.value,
+                        slack: found.budget - budget,
+                    };
                 }
                 let most = if self.selective { PLY } else { 0 };
-                let slack_above = std::mem::replace(&mut self.slack, most);
-                let (value, bound) = match self.settings.spawner {
+                let (worth, bound) = match self.settings.spawner {
                     Spawner::Random => self.mean(board, reach, window.alpha),
                     _ => self.worst(board, reach, window),
                 };
@@ -318,14 +344,13 @@ impl<'a, K: Infer, E: Evaluator> Searcher<'a, K, E> {
                         board,
                         most_slides,
                         Finding {
-                            value,
+                            value: worth.value,
                             bound,
-                            budget: budget + self.slack,
+                            budget: budget + worth.slack.min(most),
                         },
                     );
                 }
-                self.slack = self.slack.min(slack_above);
-                value
+                worth
             },
         )
     }

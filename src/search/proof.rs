@@ -67,7 +67,7 @@ impl Prover<'_> {
             Spawner::Random | Spawner::Path => four_chance != if is_four { 0.0 } else { 1.0 },
         };
         let mut placed = board
-            .placements()
+            .legal_placements()
             .filter(|placement| possible(placement.is_four))
             .filter_map(|placement| board.place(placement));
         match spawner {

@@ -2,8 +2,8 @@
 
 use super::{node::Searcher, proof::slides_left};
 use crate::{
-    eval::{Evaluator, network::Infer},
-    game::{Board, Move, Side},
+    eval::Evaluate,
+    game::{Board, Kernel, Move, Side},
 };
 
 #[derive(Clone, Copy, Debug)]
@@ -59,7 +59,7 @@ pub fn insert_last(side: Side, moves: &mut [RootMove]) {
     }
 }
 
-impl<K: Infer, E: Evaluator> Searcher<'_, K, E> {
+impl<K: Kernel, E: Evaluate<K>> Searcher<'_, K, E> {
     /// Tries to prove the loss of each move whose value is wanted and looks hopeless, and ranks the
     /// moves again. Returns whether that brought another among the wanted.
     pub(super) fn prove_losses(&self, side: Side, moves: &mut [RootMove], depth: u32) -> bool {

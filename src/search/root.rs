@@ -9,8 +9,8 @@ use super::{
     ranking::{RootMove, insert_last},
 };
 use crate::{
-    eval::{Evaluator, network::Infer},
-    game::{Board, Direction, Move, Side},
+    eval::Evaluate,
+    game::{Board, Direction, Kernel, Move, Side},
 };
 
 /// The deepest search, in the slider's moves.
@@ -30,7 +30,7 @@ pub struct Progress {
     pub wavered: bool,
 }
 
-impl<K: Infer, E: Evaluator> Searcher<'_, K, E> {
+impl<K: Kernel, E: Evaluate<K>> Searcher<'_, K, E> {
     /// Searches ever deeper, until it is stopped, `go_on` says no or nothing is left to find.
     #[inline(always)]
     pub fn deepen_root(&mut self, job: &Job, go_on: &mut dyn FnMut(&Progress) -> bool) -> Progress {
@@ -40,7 +40,7 @@ impl<K: Infer, E: Evaluator> Searcher<'_, K, E> {
             ..Progress::default()
         };
         self.depth_limited = job.depth.is_some();
-        self.first_iteration(job, &mut progress.moves);
+        let mut is_open = self.first_iteration(job, &mut progress.moves);
         self.prove_losses(side, &mut progress.moves, 1);
         let Some(best) = progress.moves.first() else {
             return Progress::default();
@@ -65,7 +65,7 @@ impl<K: Infer, E: Evaluator> Searcher<'_, K, E> {
         loop {
             progress.nodes = self.nodes;
             // Under a depth limit the search goes on to that depth: a lost board's worth depends on it.
-            let settled = !std::mem::take(&mut self.open_ended) && job.depth.is_none();
+            let settled = !std::mem::take(&mut is_open) && job.depth.is_none();
             if !go_on(&progress) || budget == last || settled {
                 return progress;
             }
@@ -79,7 +79,7 @@ impl<K: Infer, E: Evaluator> Searcher<'_, K, E> {
                 budget: budget + offset,
             };
             // A proof puts other moves first, of whose values only a bound is known.
-            while self.iterate(side, &mut progress.moves, reach) {
+            while self.iterate(side, &mut progress.moves, reach, &mut is_open) {
                 progress.depth = depth;
                 progress.wavered |= progress.moves[0].played != favourite;
                 if !self.prove_losses(side, &mut progress.moves, depth) || self.stopped {
@@ -97,7 +97,7 @@ impl<K: Infer, E: Evaluator> Searcher<'_, K, E> {
     fn swing(&mut self, board: Board) -> f64 {
         let share = 1.0 / board.empty_cells().count() as f64;
         let (mut mean, mut square) = (0.0, 0.0);
-        for placement in board.placements() {
+        for placement in board.legal_placements() {
             let four_chance = self.settings.four_chance;
             let chance = share
                 * if placement.is_four {
@@ -105,20 +105,22 @@ impl<K: Infer, E: Evaluator> Searcher<'_, K, E> {
                 } else {
                     1.0 - four_chance
                 };
-            let value = self.slider(
-                board.with_tile(placement.cell.index(), placement.exponent()),
-                Reach::LAST,
-                Window::OPEN,
-            );
+            let value = self
+                .slider(
+                    board.with_tile(placement.cell.index(), placement.exponent()),
+                    Reach::LAST,
+                    Window::OPEN,
+                )
+                .value;
             mean += chance * value;
             square += chance * value * value;
         }
         (square - mean * mean).max(0.0).sqrt()
     }
 
-    /// Lists the root's moves with their values at depth 1, which never stops early.
+    /// Lists the root's moves with their values at depth 1, which never stops early. Returns whether any line is open.
     #[inline(always)]
-    fn first_iteration(&mut self, job: &Job, moves: &mut ArrayVec<RootMove, 32>) {
+    fn first_iteration(&mut self, job: &Job, moves: &mut ArrayVec<RootMove, 32>) -> bool {
         let root = job.position.board;
         let mut add = |played, board| moves.push(RootMove::new(played, board));
         match job.position.side {
@@ -130,7 +132,7 @@ impl<K: Infer, E: Evaluator> Searcher<'_, K, E> {
                 }
             }
             Side::Placer => {
-                for placement in root.placements() {
+                for placement in root.legal_placements() {
                     add(
                         Move::Place(placement),
                         root.with_tile(placement.cell.index(), placement.exponent()),
@@ -144,11 +146,11 @@ impl<K: Infer, E: Evaluator> Searcher<'_, K, E> {
         {
             moves.retain(|root| job.searchmoves.contains(&root.played));
         }
+        let mut is_open = job.position.side == Side::Slider;
         if job.position.side == Side::Slider {
             let boards: ArrayVec<Board, 4> = moves.iter().map(|root| root.board).collect();
             let mut values = [0.0; 4];
             self.evaluate(&boards, &mut values);
-            self.open_ended = true;
             for (root, value) in moves.iter_mut().zip(values) {
                 (root.value, root.static_value) = (value, value);
                 root.is_dead_end = self.kernel.empty_mask(root.board).count_ones() == 1
@@ -156,22 +158,30 @@ impl<K: Infer, E: Evaluator> Searcher<'_, K, E> {
             }
         } else {
             for root in &mut *moves {
-                root.value = self.slider(root.board, Reach::LAST, Window::OPEN);
+                let worth = self.slider(root.board, Reach::LAST, Window::OPEN);
+                (root.value, is_open) = (worth.value, is_open || worth.is_open());
             }
         }
         for end in 1..=moves.len() {
             insert_last(job.position.side, &mut moves[..end]);
         }
+        is_open
     }
 
     /// Searches each move. A stopped iteration is kept, and `true` returned, only if it has proved a better move.
     #[inline(always)]
-    fn iterate(&mut self, side: Side, moves: &mut [RootMove], reach: Reach) -> bool {
+    fn iterate(
+        &mut self,
+        side: Side,
+        moves: &mut [RootMove],
+        reach: Reach,
+        is_open: &mut bool,
+    ) -> bool {
         let wanted = self.settings.multi_pv;
         let mut searched = ArrayVec::<RootMove, 32>::new();
         for root in &*moves {
             let to_beat = searched.get(wanted - 1).map(|root| root.value);
-            let value = match side {
+            let worth = match side {
                 Side::Slider => {
                     let window = Window {
                         alpha: to_beat.unwrap_or(f64::NEG_INFINITY),
@@ -205,7 +215,8 @@ impl<K: Infer, E: Evaluator> Searcher<'_, K, E> {
             if self.stopped {
                 break;
             }
-            searched.push(self.with_value(*root, value));
+            *is_open |= worth.is_open();
+            searched.push(self.with_value(*root, worth.value));
             insert_last(side, &mut searched);
         }
         let kept =

@@ -4,7 +4,9 @@ use std::time::Duration;
 
 /// What the search expects of the placer.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Spawner {
+    /// Any empty cell alike, with a 4 as often as `FourChance` says.
     Random,
     /// The worst 2 or 4.
     Adversarial,
@@ -14,8 +16,11 @@ pub enum Spawner {
     Path,
 }
 
+/// Which lines the search may leave out.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Pruning {
+    /// Also those that are unlikely, safe or far behind.
     Full,
     /// Only cuts that cannot change the value.
     Exact,
@@ -31,6 +36,7 @@ pub struct Settings {
     pub four_chance: f64,
     pub pruning: Pruning,
     pub multi_pv: usize,
+    pub show_risk: bool,
     pub move_overhead: Duration,
     /// The share of a time limit after which no iteration starts.
     pub soft_time: f64,
@@ -58,6 +64,7 @@ impl Default for Settings {
             four_chance: 0.1,
             pruning: Pruning::Full,
             multi_pv: 1,
+            show_risk: false,
             move_overhead: Duration::ZERO,
             soft_time: 1.0,
             cuts: true,

@@ -8,13 +8,17 @@ use super::{
     *,
 };
 use crate::{
+    eval::network::Network,
     game::{Board, Direction, Portable, tests::boards},
-    protocol::{Clock, Limits},
+    limits::{Clock, Limits},
 };
 
 #[test]
 fn slack_is_budget_that_leaves_the_tree_as_it_is() {
-    let (network, snake) = (Network::embedded(), Snake::new(&Snake::CLASSIC, false));
+    let (network, snake) = (
+        Network::embedded().unwrap(),
+        Snake::new(&Snake::CLASSIC, false),
+    );
     let (table, mut workspace) = (Table::new(1).unwrap(), Workspace::new().unwrap());
     let settings = Settings {
         table: false,
@@ -24,16 +28,15 @@ fn slack_is_budget_that_leaves_the_tree_as_it_is() {
         let mut never = |_| false;
         let mut searcher = Searcher::new(
             Portable,
-            CachedNetwork::new(&network, &mut workspace.cache, 1 << 13),
+            workspace.cache.serving(&network, 1 << 13),
             &settings,
             &snake,
             table.part(1, Age::FIRST),
             &mut workspace.stack,
             &mut never,
         );
-        searcher.slack = PLY;
-        let value = searcher.slide(after, -0.5, Reach { slides: 48, budget }, Window::OPEN);
-        ((value, searcher.nodes), searcher.slack)
+        let worth = searcher.slide(after, -0.5, Reach { slides: 48, budget }, Window::OPEN);
+        ((worth.value, searcher.nodes), worth.slack.min(PLY))
     };
     let (mut with_slack, mut tight) = (0, 0);
     let afters = boards(3).filter_map(|board| Some(board.slide(Direction::Left)?.0));

@@ -10,11 +10,11 @@ use std::{
         Arc, Condvar, Mutex, MutexGuard, PoisonError,
         atomic::{AtomicBool, AtomicU64, Ordering::Relaxed},
     },
-    thread::{self, JoinHandle},
+    thread::JoinHandle,
 };
 
 use super::{Job, Workspace};
-use crate::game::Board;
+use crate::{game::Board, memory::spawn_thread};
 
 /// Marks the boards that some thread is searching. A collision only changes an order.
 pub struct Claims([AtomicBool; 1 << 14]);
@@ -114,11 +114,9 @@ impl Helpers {
         for _ in 0..count {
             let (shared, mut workspace) = (Arc::clone(&helpers.shared), Workspace::new()?);
             workspace.prepare();
-            helpers.threads.push(
-                thread::Builder::new()
-                    .stack_size(8 << 20)
-                    .spawn(move || shared.help(workspace))?,
-            );
+            helpers
+                .threads
+                .push(spawn_thread(8 << 20, move || shared.help(workspace))?);
         }
         Ok(helpers)
     }

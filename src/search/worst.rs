@@ -4,18 +4,18 @@ use arrayvec::ArrayVec;
 
 use super::{
     Spawner,
-    node::{Reach, Searcher, Window},
+    node::{Reach, Searcher, Window, Worth},
     table::Bound,
 };
 use crate::{
-    eval::{Evaluator, network::Infer},
-    game::Board,
+    eval::Evaluate,
+    game::{Board, Kernel},
 };
 
-impl<K: Infer, E: Evaluator> Searcher<'_, K, E> {
+impl<K: Kernel, E: Evaluate<K>> Searcher<'_, K, E> {
     /// The least value over the placements that the spawner may choose from.
     #[inline(always)]
-    pub(super) fn worst(&mut self, board: Board, reach: Reach, window: Window) -> (f64, Bound) {
+    pub(super) fn worst(&mut self, board: Board, reach: Reach, window: Window) -> (Worth, Bound) {
         let mut empty = match self.settings.spawner {
             Spawner::Path => self
                 .snake
@@ -41,27 +41,22 @@ impl<K: Infer, E: Evaluator> Searcher<'_, K, E> {
                 }
             }
         }
-        let mut worst = f64::INFINITY;
+        let mut worst = Worth::closed(f64::INFINITY);
         for &(cell, exponent) in &placements {
-            let value = self.slider(
-                board.with_tile(cell.into(), exponent),
-                reach,
-                Window {
-                    beta: window.beta.min(worst),
-                    ..window
-                },
-            );
-            if value < worst {
-                worst = value;
+            let beta = window.beta.min(worst.value);
+            let placed = board.with_tile(cell.into(), exponent);
+            let value = worst.absorb(self.slider(placed, reach, Window { beta, ..window }));
+            if value < worst.value {
+                worst.value = value;
                 self.killers[reach.slides as usize] = (cell, exponent);
             }
-            if self.stopped || self.cuts && worst <= window.alpha {
+            if self.stopped || self.cuts && worst.value <= window.alpha {
                 break;
             }
         }
-        match worst {
-            _ if worst <= window.alpha => (worst, Bound::Upper),
-            _ if worst >= window.beta => (worst, Bound::Lower),
+        match worst.value {
+            value if value <= window.alpha => (worst, Bound::Upper),
+            value if value >= window.beta => (worst, Bound::Lower),
             _ => (worst, Bound::Exact),
         }
     }

@@ -26,10 +26,7 @@ pub fn exit_when_stdout_closes() {
                 std::process::exit(0);
             }
         };
-        if let Err(error) = std::thread::Builder::new()
-            .stack_size(64 << 10)
-            .spawn(watch)
-        {
+        if let Err(error) = crate::memory::spawn_thread(64 << 10, watch) {
             log::warn!("a closed stdout will be noticed only at the next write: {error}");
         }
     }

@@ -1,7 +1,7 @@
-//! Turns input into jobs, in order, and reads ahead while a search runs.
+//! Turns input into tasks, in order, and reads ahead while a search runs.
 //!
 //! The position never depends on a search, so it is kept here, as of the last line read. That
-//! makes every queued job small, however long its line was.
+//! makes every queued task small, however long its line was.
 
 use std::{
     collections::VecDeque,
@@ -12,7 +12,7 @@ use std::{
 use super::stdin::Stdin;
 use crate::{
     game::{Board, Move, Position, Side},
-    notation::LineBuffer,
+    notation::file::LineBuffer,
     protocol::{Command, Dialect, Limits, Verb},
 };
 
@@ -29,7 +29,7 @@ const QUIT_GRACE: Duration = Duration::from_secs(1);
 pub const NO_POSITION: &str = "there is no position; send setboard first";
 
 /// What is left to do for a command when its turn comes.
-pub enum Job {
+pub enum Task {
     Nothing,
     Refuse(String),
     Handshake(Dialect),
@@ -54,7 +54,7 @@ pub struct Go {
 pub struct Inbox {
     stdin: Stdin,
     lines: LineBuffer,
-    queue: VecDeque<Job>,
+    queue: VecDeque<Task>,
     position: Option<Position>,
     was_refused: bool,
     gos_read: u64,
@@ -67,7 +67,7 @@ impl Inbox {
     pub fn new() -> Self {
         Self {
             stdin: Stdin::new(io::stdin()),
-            lines: LineBuffer::for_commands(),
+            lines: LineBuffer::new(encoding_rs::UTF_8),
             queue: VecDeque::new(),
             position: None,
             was_refused: false,
@@ -78,19 +78,19 @@ impl Inbox {
         }
     }
 
-    /// Waits for the next job. There is none after `quit` or the end of the input.
-    pub fn next_job(&mut self) -> Option<Job> {
-        let mut job = self.queue.pop_front();
-        while job.is_none() && !self.has_ended() {
+    /// Waits for the next task. There is none after `quit` or the end of the input.
+    pub fn next_task(&mut self) -> Option<Task> {
+        let mut task = self.queue.pop_front();
+        while task.is_none() && !self.has_ended() {
             match self.take_line() {
-                Some(taken) => job = taken,
+                Some(taken) => task = taken,
                 None => {
                     self.read(None);
                     self.next_look = Instant::now() + FIRST_LOOK;
                 }
             }
         }
-        job
+        task
     }
 
     /// Reads ahead if it is time to, and counts each `isready` that came. With `patience`, it
@@ -105,8 +105,8 @@ impl Inbox {
                 break;
             }
             match self.take_line() {
-                Some(Some(Job::IsReady)) => pings += 1,
-                Some(job) => self.queue.extend(job),
+                Some(Some(Task::IsReady)) => pings += 1,
+                Some(task) => self.queue.extend(task),
                 None if self.read(Some(patience)) => {}
                 None => {
                     self.next_look = now + BETWEEN_LOOKS;
@@ -137,26 +137,28 @@ impl Inbox {
         chunk.map(|chunk| self.lines.feed(chunk)).is_some()
     }
 
-    /// Takes a line if one has come, and gives its job if it has one.
-    fn take_line(&mut self) -> Option<Option<Job>> {
-        let line = self.lines.pop()?;
-        let command = if line.too_long {
-            Err("the line is over 1 MiB long".to_owned())
-        } else {
-            log::debug!("line {}: {}", line.number, line.text);
-            Command::parse(&line.text).map_err(|error| error.to_string())
+    /// Takes a line if one has come, and gives its task if it has one.
+    fn take_line(&mut self) -> Option<Option<Task>> {
+        let (number, text, part) = self.lines.pop()?;
+        // Joined files keep their byte-order marks.
+        let text = text.trim_start_matches('\u{feff}');
+        log::debug!("line {number}: {text}");
+        let command = match part {
+            0 => Command::parse(text).map_err(|error| error.to_string()),
+            1 => Err("the line is over 1 MiB long".to_owned()),
+            _ => Ok(None),
         };
         Some(match command {
             Ok(command) => command.and_then(|command| self.accept(command)),
-            Err(cause) => Some(match Verb::of(&line.text) {
+            Err(cause) => Some(match Verb::of(text) {
                 Verb::Position => self.refuse_position(cause),
                 Verb::Go => self.go(Err(cause)),
-                Verb::Other => Job::Refuse(cause),
+                Verb::Other => Task::Refuse(cause),
             }),
         })
     }
 
-    fn accept(&mut self, command: Command) -> Option<Job> {
+    fn accept(&mut self, command: Command) -> Option<Task> {
         Some(match (command, self.position) {
             (Command::SetBoard { start, moves }, _) | (Command::Move(moves), Some(start)) => {
                 self.play(start, &moves)
@@ -172,23 +174,25 @@ impl Inbox {
             }
             (Command::NewGame, _) => {
                 (self.position, self.was_refused) = (None, false);
-                Job::NewGame
+                Task::NewGame
             }
-            (Command::Handshake(dialect), _) => Job::Handshake(dialect),
-            (Command::IsReady, _) => Job::IsReady,
-            (Command::SetOption { name, value }, _) => Job::SetOption { name, value },
-            (Command::Help, _) => Job::Help,
-            (Command::Show, Some(position)) => Job::Show(position),
+            (Command::Handshake(dialect), _) => Task::Handshake(dialect),
+            (Command::IsReady, _) => Task::IsReady,
+            (Command::SetOption { name, value }, _) => Task::SetOption { name, value },
+            (Command::Help, _) => Task::Help,
+            (Command::Show, Some(position)) => Task::Show(position),
             (Command::Eval, Some(position)) => match position.side {
-                Side::Slider => Job::Eval(position.board),
-                Side::Placer => Job::Refuse("eval values slides, but the placer is to move".into()),
+                Side::Slider => Task::Eval(position.board),
+                Side::Placer => {
+                    Task::Refuse("eval values slides, but the placer is to move".into())
+                }
             },
             (Command::Move(_), None) => self.refuse_position(NO_POSITION.into()),
-            (Command::Show | Command::Eval, None) => Job::Refuse(NO_POSITION.into()),
+            (Command::Show | Command::Eval, None) => Task::Refuse(NO_POSITION.into()),
         })
     }
 
-    fn play(&mut self, mut position: Position, moves: &[Move]) -> Job {
+    fn play(&mut self, mut position: Position, moves: &[Move]) -> Task {
         for (number, &played) in (1..).zip(moves) {
             match position.play(played) {
                 Ok((next, _)) => position = next,
@@ -196,18 +200,18 @@ impl Inbox {
             }
         }
         self.position = Some(position);
-        Job::Nothing
+        Task::Nothing
     }
 
     /// Forgets the position, so that a stale board is never played.
-    fn refuse_position(&mut self, cause: String) -> Job {
+    fn refuse_position(&mut self, cause: String) -> Task {
         (self.position, self.was_refused) = (None, true);
-        Job::Refuse(cause)
+        Task::Refuse(cause)
     }
 
-    fn go(&mut self, limits: Result<Limits, String>) -> Job {
+    fn go(&mut self, limits: Result<Limits, String>) -> Task {
         self.gos_read += 1;
-        Job::Go(Go {
+        Task::Go(Go {
             number: self.gos_read,
             position: self.position,
             was_refused: self.was_refused,

@@ -15,45 +15,41 @@ use std::io;
 pub use hangup::exit_when_stdout_closes;
 
 use crate::{engine::Engine, protocol::Reply};
-use inbox::{Inbox, Job};
+use inbox::{Inbox, Task};
 use outbox::Outbox;
 
 /// What `id name` gives.
 pub const NAME: &str = concat!("Tilefish ", env!("CARGO_PKG_VERSION"));
 
 /// Speaks the protocol until the input ends or stdout is closed.
-pub fn run() -> io::Result<()> {
+pub fn run(engine: &mut Engine) -> io::Result<()> {
     exit_when_stdout_closes();
-    match serve(
-        &mut Engine::new(),
-        &mut Inbox::new(),
-        &mut Outbox::default(),
-    ) {
+    match serve(engine, &mut Inbox::new(), &mut Outbox::default()) {
         Err(error) if hangup::is_hangup(&error) => Ok(()),
         outcome => outcome,
     }
 }
 
 fn serve(engine: &mut Engine, inbox: &mut Inbox, outbox: &mut Outbox) -> io::Result<()> {
-    while let Some(job) = inbox.next_job() {
-        match job {
-            Job::Nothing => {}
-            Job::Go(go) => search::answer(go, engine, inbox, outbox)?,
-            Job::Refuse(cause) => outbox.send(Reply::Error(&cause)),
-            Job::Handshake(dialect) => texts::handshake(dialect, outbox),
-            Job::IsReady => {
+    while let Some(task) = inbox.next_task() {
+        match task {
+            Task::Nothing => {}
+            Task::Go(go) => search::answer(go, engine, inbox, outbox)?,
+            Task::Refuse(cause) => outbox.send(Reply::Error(&cause)),
+            Task::Handshake(dialect) => texts::handshake(dialect, outbox),
+            Task::IsReady => {
                 engine.prepare();
                 outbox.send(Reply::ReadyOk);
             }
-            Job::SetOption { name, value } => {
+            Task::SetOption { name, value } => {
                 if let Err(error) = engine.set_option(&name, &value) {
                     outbox.send(Reply::Error(&error.to_string()));
                 }
             }
-            Job::NewGame => engine.new_game(),
-            Job::Show(position) => texts::show(position, outbox),
-            Job::Eval(board) => texts::eval(&engine.evaluate(board), outbox),
-            Job::Help => texts::help(outbox),
+            Task::NewGame => engine.new_game(),
+            Task::Show(position) => texts::show(position, outbox),
+            Task::Eval(board) => texts::eval(&engine.evaluate(board), outbox),
+            Task::Help => texts::help(outbox),
         }
         outbox.flush()?;
     }

@@ -47,7 +47,9 @@ pub fn answer(
     // Beside another limit, `infinite` is never the first one reached.
     limits.infinite &= !limits.is_bounded();
 
+    let shows_risk = engine.shows_risk();
     let mut attendant = Attendant {
+        shows_risk,
         inbox,
         outbox,
         number: go.number,
@@ -67,18 +69,19 @@ pub fn answer(
     if let Some(failure) = attendant.failure {
         return Err(failure);
     }
-    report(&analysis, outbox);
+    report(&analysis, shows_risk, outbox);
     outbox.send(Reply::BestMove(analysis.best_move()));
     Ok(())
 }
 
-fn report(analysis: &Analysis, outbox: &mut Outbox) {
+fn report(analysis: &Analysis, shows_risk: bool, outbox: &mut Outbox) {
     let nps = analysis.nodes as f64 / analysis.time.as_secs_f64().max(1e-9);
     for (rank, line) in (1..).zip(analysis.lines()) {
         outbox.send(Reply::Info(Info {
             depth: Some(analysis.depth),
             multipv: Some(rank),
             score: Some(line.loss_in.map_or(Score::Value(line.value), Score::Loss)),
+            risk: line.risk.filter(|_| shows_risk).map(|risk| risk + 0.0),
             nodes: Some(analysis.nodes),
             nps: Some(nps as u64),
             time: Some(analysis.time.as_millis() as u64),
@@ -94,6 +97,7 @@ struct Attendant<'a> {
     outbox: &'a mut Outbox,
     number: u64,
     infinite: bool,
+    shows_risk: bool,
     started: Instant,
     /// The last finished iteration, until it is printed.
     unreported: Option<Analysis>,
@@ -109,7 +113,7 @@ impl Attendant<'_> {
 
     fn report_if_due(&mut self, elapsed: Duration) {
         if let Some(analysis) = self.unreported.take_if(|_| elapsed >= QUIET) {
-            report(&analysis, self.outbox);
+            report(&analysis, self.shows_risk, self.outbox);
             self.flush();
         }
     }

@@ -6,6 +6,9 @@ use crate::eval::network::{Head, Shape};
 /// A hidden unit that is active on a smaller share of boards is nudged back to life.
 const LEAST_ACTIVITY: f32 = 0.03;
 
+/// A floor is met by few samples of a batch, and has far to go.
+const FLOOR_HASTE: f32 = 10.0;
+
 pub struct Adam {
     /// The running means of the gradient and of its square.
     pub means: Head,
@@ -33,14 +36,7 @@ impl Adam {
     }
 
     #[inline(always)]
-    pub fn step(
-        &mut self,
-        head: &mut Head,
-        gradients: &[Gradient],
-        samples: usize,
-        rate: f32,
-        floor_rate: f32,
-    ) {
+    pub fn step(&mut self, head: &mut Head, gradients: &[Gradient], samples: usize, rate: f32) {
         let width = gradients[0].inputs.len();
         let (step, mut centre) = (&mut self.step, vec![0.0; width]);
         // The constant keeps the means of an idle weight from becoming denormal, which is slow.
@@ -68,7 +64,7 @@ impl Adam {
             .zip(self.squares.tensors_mut())
         {
             let rate = if name == "floors" {
-                rate * floor_rate
+                rate * FLOOR_HASTE
             } else {
                 rate
             };

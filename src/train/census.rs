@@ -2,7 +2,7 @@
 
 use std::io;
 
-use super::selfplay::Sample;
+use super::selfplay::Lesson;
 use crate::{
     eval::network::{Infer, Kept, Network, Selection, Shape, key_count},
     memory::Pages,
@@ -27,7 +27,7 @@ impl Census {
     }
 
     #[inline(always)]
-    pub fn count<K: Infer>(&mut self, kernel: K, network: &Network, samples: &[Sample]) {
+    pub fn count<K: Infer>(&mut self, kernel: K, network: &Network, samples: &[Lesson]) {
         let mut selection = Selection::NONE;
         for sample in samples.iter().step_by(SAMPLED) {
             for &key in network.keys(kernel, sample.board, &mut selection) {

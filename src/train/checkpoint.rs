@@ -27,6 +27,8 @@ struct Header {
 }
 
 impl Trainer {
+    pub const FILE_START: &[u8] = br#"{"format":"tilefish-checkpoint""#;
+
     pub fn save(&mut self, path: &Path) -> Result<()> {
         let network = self.network().to_bytes();
         let header = Header {

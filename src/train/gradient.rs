@@ -1,6 +1,6 @@
 //! The backward pass: how some samples would have the head and the summed rows change.
 
-use super::{Recipe, selfplay::Sample};
+use super::{Recipe, selfplay::Lesson};
 use crate::eval::network::{
     ACTIVATION_UNIT, BATCH, Head, Infer, MAX_HIDDEN, MAX_OUTPUTS, Network, ROW_UNIT, Scratch, Shape,
 };
@@ -40,7 +40,7 @@ impl Gradient {
         kernel: K,
         network: &Network,
         recipe: &Recipe,
-        samples: &[Sample],
+        samples: &[Lesson],
         sums: &mut [[f32; W]],
     ) {
         self.head

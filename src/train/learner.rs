@@ -15,7 +15,7 @@ use super::{
     census::Census,
     gradient::{CHUNK, Gradient},
     rows::{Chains, Rows},
-    selfplay::Sample,
+    selfplay::Lesson,
 };
 use crate::{
     eval::network::{Infer, Network, Shape},
@@ -31,8 +31,6 @@ pub struct Learner {
     /// For each sample of a batch, the gradient of its summed rows.
     sums: Pages<f32>,
     chains: Vec<Chains>,
-    cov: Vec<f32>,
-    white: Vec<f32>,
 }
 
 /// A network that knows nothing yet.
@@ -65,8 +63,6 @@ impl Learner {
             gradients: Vec::from_iter((0..chunks).map(|_| Gradient::new(shape))),
             sums: Pages::zeroed(chunks * CHUNK * shape.width)?,
             chains: Vec::from_iter((0..shape.tables()).map(|_| Chains::default())),
-            cov: vec![0.0; shape.width * shape.width],
-            white: Vec::new(),
             network,
         })
     }
@@ -90,7 +86,7 @@ impl Learner {
     }
 
     /// Learns from each sample once, with steps scaled by `pace`.
-    pub fn learn<K: Infer>(&mut self, kernel: K, samples: &[Sample], recipe: &Recipe, pace: f32) {
+    pub fn learn<K: Infer>(&mut self, kernel: K, samples: &[Lesson], recipe: &Recipe, pace: f32) {
         self.rows.age(samples.len());
         kernel.run(
             #[inline(always)]
@@ -103,56 +99,16 @@ impl Learner {
                 _ => self.learn_batch::<K, 128>(kernel, batch, recipe, pace),
             }
         }
-        if recipe.whiten > 0.0 {
-            // inverse square root by Newton-Schulz
-            let w = self.network.shape().width;
-            let mul = |a: &[f32], b: &[f32]| {
-                let mut c = vec![0.0f32; w * w];
-                for i in 0..w {
-                    for k in 0..w {
-                        let x = a[i * w + k];
-                        for (c, b) in c[i * w..][..w].iter_mut().zip(&b[k * w..][..w]) {
-                            *c += x * b;
-                        }
-                    }
-                }
-                c
-            };
-            let trace: f32 = (0..w).map(|i| self.cov[i * w + i]).sum::<f32>() + 1e-20;
-            let mut y = Vec::from_iter(self.cov.iter().map(|c| c / trace));
-            let mut z = vec![0.0; w * w];
-            for i in 0..w {
-                y[i * w + i] += 1.0 / (recipe.whiten * w as f32);
-                z[i * w + i] = 1.0;
-            }
-            for _ in 0..12 {
-                let mut t = mul(&z, &y);
-                for (i, t) in t.iter_mut().enumerate() {
-                    *t = if i % (w + 1) == 0 { 1.5 } else { 0.0 } - 0.5 * *t;
-                }
-                y = mul(&y, &t);
-                z = mul(&t, &z);
-            }
-            let gain: f32 = z.iter().zip(&self.cov).map(|(z, c)| z * c / trace).sum();
-            self.white = z.iter().map(|z| z / gain).collect();
-            self.cov.iter_mut().for_each(|c| *c *= 0.9);
-        }
     }
 
     fn learn_batch<K: Infer, const W: usize>(
         &mut self,
         kernel: K,
-        batch: &[Sample],
+        batch: &[Lesson],
         recipe: &Recipe,
         pace: f32,
     ) {
-        let Self {
-            network,
-            adam,
-            white,
-            cov,
-            ..
-        } = self;
+        let Self { network, adam, .. } = self;
         let gradients = &mut self.gradients[..batch.len().div_ceil(CHUNK)];
         let sums = &mut self.sums.as_chunks_mut::<W>().0[..batch.len()];
         (
@@ -167,28 +123,6 @@ impl Learner {
                     || gradient.find(kernel, network, recipe, samples, sums),
                 );
             });
-        if recipe.whiten > 0.0 {
-            use super::gradient::add_scaled;
-            kernel.run(
-                #[inline(always)]
-                || {
-                    for g in sums.iter().step_by(16) {
-                        for (row, &x) in cov.as_chunks_mut::<W>().0.iter_mut().zip(g) {
-                            add_scaled(row, g, x);
-                        }
-                    }
-                    if !white.is_empty() {
-                        for g in sums.iter_mut() {
-                            let mut o = [0.0; W];
-                            for (row, &x) in white.as_chunks::<W>().0.iter().zip(&*g) {
-                                add_scaled(&mut o, row, x);
-                            }
-                            *g = o;
-                        }
-                    }
-                },
-            );
-        }
         (self.rows.tables(network), &mut self.chains)
             .into_par_iter()
             .for_each(|(table, chains)| {
@@ -204,7 +138,7 @@ impl Learner {
             || {
                 network.change_head(
                     #[inline(always)]
-                    |head| adam.step(head, gradients, batch.len(), rate, recipe.floor_rate),
+                    |head| adam.step(head, gradients, batch.len(), rate),
                 )
             },
         );

@@ -5,7 +5,6 @@ mod census;
 mod checkpoint;
 mod gradient;
 mod learner;
-mod pool;
 mod recipe;
 mod rows;
 mod selfplay;

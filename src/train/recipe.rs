@@ -3,10 +3,13 @@
 use serde::{Deserialize, Serialize};
 
 /// The shape of the shipped network: rows, columns and squares of small tiles, then the cells
-/// that hold large tiles, with small ones blurred.
-pub const SHAPE: &str = "64x16 0123:0-8 4567:0-8 89ab:0-8 cdef:0-8 048c:0-8 159d:0-8 26ae:0-8 37bf:0-8 \
+/// that hold large tiles, with small ones blurred, then six cells at a time where small tiles gather.
+pub const SHAPE: &str = "32x32x8 phase floors \
+    0123:0-8 4567:0-8 89ab:0-8 cdef:0-8 048c:0-8 159d:0-8 26ae:0-8 37bf:0-8 \
     0145:0-8 1256:0-8 2367:0-8 4589:0-8 569a:0-8 67ab:0-8 89cd:0-8 9ade:0-8 abef:0-8 \
-    0123:6-15 4567:5-12 2367:5-12 0145:7-14 4589:6-12 569a:6-12 67ab:5-12 89ab:5-11";
+    0123:6-15 4567:5-12 2367:5-12 0145:7-14 4589:6-12 569a:6-12 67ab:5-12 89ab:5-11 \
+    89acde:0-8 9abdef:0-8 4589cd:0-8 67abef:0-8 45689a:0-9 5679ab:0-9 4589ab:0-8 589ade:0-8 489acd:0-8 \
+    keep=230000";
 
 /// Declares each constant once, with its default and range.
 macro_rules! recipe {
@@ -46,7 +49,7 @@ macro_rules! recipe {
 
 recipe! {
     /// The horizon in moves at the start. A short one is learned fast.
-    first_horizon = 60.0 in 2.0..=1e6;
+    first_horizon = 120.0 in 2.0..=1e6;
     /// The horizon that it grows to over the first two thirds of the run.
     last_horizon = 700.0 in 2.0..=1e6;
     /// The risk added for each move on which the large tiles are out of order.
@@ -54,41 +57,37 @@ recipe! {
     /// How much of the next move's error counts in a target.
     lambda = 0.4 in 0.0..=1.0;
     /// Targets average over every placement on boards with at most this many empty cells.
-    average_up_to = 4.0 in 0.0..=16.0;
+    average_up_to = 6.0 in 0.0..=16.0;
     /// How far the placements played lean toward the dangerous ones.
     tilt = 0.4 in 0.0..=0.9;
     /// The share of games that start with large tiles in order.
-    late_starts = 0.85 in 0.0..=1.0;
+    late_starts = 0.78 in 0.0..=1.0;
     /// The share that start with tiles strewn at random. The rest start empty.
-    wild_starts = 0.13 in 0.0..=1.0;
+    wild_starts = 0.2 in 0.0..=1.0;
     /// The share of games in which some slides are random, as a weak player's are.
-    careless_starts = 0.0 in 0.0..=1.0;
-    /// The share of slides in other games that are the second best.
-    exploration = 0.0 in 0.0..=1.0;
+    careless_starts = 0.08 in 0.0..=1.0;
     /// The chance that a late start holds each tile from 512 up to its largest.
-    crowding = 0.78 in 0.0..=1.0;
+    crowding = 0.85 in 0.0..=1.0;
     /// The most moves of a late start.
-    late_moves = 1500.0 in 1.0..=1e6;
+    late_moves = 500.0 in 1.0..=1e6;
     /// How often a lost game is taken back and played on.
     take_backs = 8.0 in 0.0..=1000.0;
     /// The most moves taken back.
     longest_take_back = 512.0 in 32.0..=65_536.0;
     /// The step of a row that is seldom selected.
-    row_rate = 0.07 in 0.0..=1.0;
+    row_rate = 0.05 in 0.0..=1.0;
     /// How fast a row's step shrinks with its recent visits.
     damping = 0.002 in 0.0..=1.0;
     /// How fast it shrinks with its visits in one batch.
     restraint = 10.0 in 0.0..=1000.0;
     /// The samples for each step.
     batch = 1024.0 in 128.0..=32_768.0;
-    floor_share = 1.0 in 0.0..=1.0;
-    floor_rate = 10.0 in 0.0..=1000.0;
-    whiten = 0.0 in 0.0..=1000.0;
-    decay = 0.0 in 0.0..=1000.0;
     /// The step of the layers above the rows.
-    head_rate = 0.0002 in 0.0..=0.1;
+    head_rate = 0.00012 in 0.0..=0.1;
     /// Errors count relative to the risk, down to about this one.
     risk_floor = 0.02 in 1e-6..=1.0;
+    /// The share of its floor that counts in that risk. Every slide on a board has the same floor.
+    floor_share = 0.3 in 0.01..=1.0;
     /// The largest relative error that one sample may claim.
     error_cap = 6.0 in 0.1..=100.0;
 }

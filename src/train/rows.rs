@@ -179,10 +179,9 @@ impl Table<'_> {
             let rate = recipe.row_rate / (1.0 + self.visits[row] * recipe.damping).sqrt();
             // The samples of a batch do not see each other's steps, and together would overshoot.
             let rate = pace * rate / (1.0 + recipe.restraint * rate * (count - 1.0));
-            let keep = 1.0 - recipe.decay * rate;
             let mut moved = weights[row];
             for lane in 0..W {
-                let weight = moved[lane] * keep + total[lane] * rate;
+                let weight = moved[lane] + total[lane] * rate;
                 let weight = if weight < LIMIT { weight } else { LIMIT };
                 moved[lane] = if weight > -LIMIT { weight } else { -LIMIT };
             }

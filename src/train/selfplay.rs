@@ -22,7 +22,7 @@ const FOUR_CHANCE: f32 = 0.1;
 
 /// A board after a slide, and what its risk should be.
 #[derive(Clone, Copy)]
-pub struct Sample {
+pub struct Lesson {
     pub board: Board,
     pub target: f32,
 }
@@ -57,7 +57,7 @@ struct Practice {
 pub struct Team {
     random: Xoshiro256PlusPlus,
     games: [Practice; GAMES_PER_TEAM],
-    pub samples: Vec<Sample>,
+    pub samples: Vec<Lesson>,
 }
 
 impl Team {
@@ -196,16 +196,7 @@ impl Practice {
         }
 
         let (best, risks) = (replies.best(placed), replies.risks(placed));
-        let whim: f32 = random.random();
-        let other = if whim < self.carelessness {
-            Some(random.random_range(0..4))
-        } else if whim < recipe.exploration {
-            (0..4)
-                .filter(|&slide| Some(slide) != best)
-                .min_by(|&a, &b| risks[a].total_cmp(&risks[b]))
-        } else {
-            None
-        };
+        let other = (random.random::<f32>() < self.carelessness).then(|| random.random_range(0..4));
         let chosen = other.filter(|&slide| risks[slide] < 1.0).or(best);
         self.steps.push(Step {
             board: self.board,
@@ -224,7 +215,7 @@ impl Practice {
     }
 
     /// Turns the steps so far into samples: TD(lambda), from the last step backward.
-    fn finish(&mut self, network: &Network, recipe: &Recipe, samples: &mut Vec<Sample>) {
+    fn finish(&mut self, network: &Network, recipe: &Recipe, samples: &mut Vec<Lesson>) {
         let mut later_error = 0.0;
         for step in self.steps.drain(..).rev() {
             let cost = if starts::in_order(step.board) {
@@ -235,7 +226,7 @@ impl Practice {
             let next = step.next + recipe.lambda * step.weight * later_error;
             let target = cost + (1.0 - cost) * network.discount() * next;
             later_error = target - step.risk;
-            samples.push(Sample {
+            samples.push(Lesson {
                 board: step.board,
                 target,
             });

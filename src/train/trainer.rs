@@ -10,12 +10,12 @@ use serde::{Deserialize, Serialize};
 use super::{
     Recipe,
     learner::Learner,
-    selfplay::{Sample, Team},
+    selfplay::{Lesson, Team},
     trial::{self, Trial},
 };
 use crate::{
     eval::{Replies, network::Network},
-    game::{Kernel, Path, with_kernel},
+    game::{CpuPath, Kernel, with_kernel},
 };
 
 const TEAMS: usize = 32;
@@ -41,9 +41,9 @@ pub struct Trainer {
     pub curve: Vec<Trial>,
     pub(super) learner: Learner,
     teams: Vec<(Team, Box<Replies>)>,
-    samples: Vec<Sample>,
+    samples: Vec<Lesson>,
     random: Xoshiro256PlusPlus,
-    path: Path,
+    path: CpuPath,
 }
 
 /// The last point up to `moves` at which keys are chosen. The gaps grow, since the counts settle.
@@ -70,7 +70,7 @@ impl Trainer {
             teams: Vec::new(),
             samples: Vec::new(),
             random,
-            path: Path::chosen(),
+            path: CpuPath::chosen(),
         })
     }
 

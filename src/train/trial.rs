@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use super::learner::Learner;
 use crate::{
-    game::{Board, Game, Path},
+    game::{Board, CpuPath, Game},
     judge,
     report::stats::{Measure, Outcome, Results},
 };
@@ -34,7 +34,7 @@ pub struct Trial {
     pub live_rows: f64,
 }
 
-pub fn run(path: Path, learner: &Learner, moves: u64, games: u64) -> Trial {
+pub fn run(path: CpuPath, learner: &Learner, moves: u64, games: u64) -> Trial {
     let network = &learner.network;
     let play = |count: u64, start: fn(u64) -> Game, goal| -> Vec<Outcome> {
         let seeds = (FIRST_SEED..FIRST_SEED + count).into_par_iter();

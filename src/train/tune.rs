@@ -3,17 +3,21 @@
 //! One set is fitted on whole games first. Then each later stage starts from the set before it,
 //! and is fitted on games that begin where the weights so far first reach its tile.
 
-use std::f64::consts::TAU;
+use std::{
+    f64::consts::TAU,
+    sync::{Mutex, MutexGuard},
+};
 
 use rand::{Rng, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
+use rayon::prelude::*;
 
-use super::{pool::spread, trial::FIRST_SEED};
+use super::trial::FIRST_SEED;
 use crate::{
     engine::{Engine, StagedEvaluator},
     eval::classic::{Classic, Stage, Weights},
     game::{Board, Game, Move},
-    protocol::Limits,
+    limits::Limits,
 };
 
 /// The largest tile from which each stage's weights apply.
@@ -27,7 +31,7 @@ const STRIDE: f64 = 0.6;
 pub struct Tuner {
     pub weights: Weights,
     /// One for each thread.
-    engines: Vec<Engine>,
+    engines: Vec<Mutex<Engine>>,
     limits: Limits,
     games: usize,
     random: Xoshiro256PlusPlus,
@@ -81,7 +85,7 @@ impl Tuner {
     /// Each candidate plays `games` games within `limits`, on one of `engines`.
     pub fn new(
         evaluator: Classic,
-        engines: Vec<Engine>,
+        engines: Vec<Mutex<Engine>>,
         limits: Limits,
         games: usize,
         seed: u64,
@@ -95,11 +99,17 @@ impl Tuner {
         }
     }
 
+    /// The engine of this thread of the pool.
+    fn engine(&self) -> MutexGuard<'_, Engine> {
+        let engine = &self.engines[rayon::current_thread_index().unwrap_or(0)];
+        engine.lock().expect("no holder panics")
+    }
+
     fn new_game(&mut self, start: Option<Board>) -> Game {
         Game::with_odds(
             self.random.random::<u64>() | FIRST_SEED,
             start,
-            self.engines[0].four_chance(),
+            self.engine().four_chance(),
         )
     }
 
@@ -113,9 +123,17 @@ impl Tuner {
         mut report: impl FnMut(f64),
     ) -> bool {
         let tries = Vec::from_iter((0..4 * self.games).map(|_| self.new_game(None)));
-        let reached = spread(&mut self.engines, tries.into_iter(), |engine, game| {
-            play(engine, &self.weights, &self.limits, game, from_tile).board()
-        });
+        let reach = |game| {
+            play(
+                &mut self.engine(),
+                &self.weights,
+                &self.limits,
+                game,
+                from_tile,
+            )
+            .board()
+        };
+        let reached: Vec<Board> = tries.into_par_iter().map(reach).collect();
         let starts = Vec::from_iter(
             reached
                 .into_iter()
@@ -152,8 +170,8 @@ impl Tuner {
                 let start = starts[self.random.random_range(0..starts.len())];
                 self.new_game(Some(start))
             }));
-            let scores = spread(&mut self.engines, points.iter(), |engine, point| {
-                let weights = with_stage(point);
+            let scores = points.par_iter().map(|point| {
+                let (engine, weights) = (&mut *self.engine(), with_stage(point));
                 games
                     .iter()
                     .map(|game| {
@@ -161,6 +179,7 @@ impl Tuner {
                     })
                     .sum::<u64>()
             });
+            let scores: Vec<u64> = scores.collect();
             report(scores.iter().sum::<u64>() as f64 / (POPULATION * self.games) as f64);
             let mut ranked = Vec::from_iter(scores.into_iter().zip(&points));
             ranked.sort_by_key(|&(score, _)| std::cmp::Reverse(score));

@@ -43,7 +43,8 @@ fn a_board_as_an_argument_is_told_to_use_a_pipe() {
 
 #[test]
 fn no_input_is_fine_but_text_without_a_board_is_not() {
-    assert_eq!(run(&["best"], "# nothing yet\n").status, Some(0));
+    assert_eq!(run(&["best"], "\n").status, Some(0));
+    assert!(run(&["best"], "# 2 0 0 0\n").stderr.contains("comments"));
     let output = run(&["best"], "hello\n");
     assert_eq!((output.status, output.lines()), (Some(1), vec!["error"]));
 }

@@ -4,8 +4,12 @@
 pub mod common;
 
 mod best;
+#[cfg(target_os = "linux")]
+mod memory;
 mod notations;
+mod outputs;
 mod play;
+mod tables;
 
 use common::*;
 

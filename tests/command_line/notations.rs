@@ -87,3 +87,45 @@ fn every_form_in_the_manual_is_the_same_board() {
         assert_eq!(read(form), [BOARD], "{form}");
     }
 }
+
+#[test]
+fn other_programs_files_are_read_or_clearly_refused() {
+    let folder = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/cases/files");
+    for case in objects(include_str!("../cases/files/index.jsonl")) {
+        let (name, expected) = (case["file"].as_str().unwrap(), &case["expect"]);
+        let command = case["command"].as_str().unwrap().replace("{}", "-");
+        let text = std::fs::read_to_string(format!("{folder}/{name}")).unwrap();
+        for bytes in saved_forms(&text).into_iter().chain([text.clone().into()]) {
+            let output = run(&Vec::from_iter(command.split(' ')), bytes);
+            let answers = objects(&output.stdout);
+            if let Some(word) = case["refused"].as_str() {
+                assert!(
+                    output.status == Some(1) && output.stderr.contains(word),
+                    "{name}: {output:?}"
+                );
+            } else if output.status != Some(0) {
+                assert!(
+                    case["may_refuse"] == true
+                        && answers.iter().all(|answer| answer["error"].is_string()),
+                    "{name}: {output:?}"
+                );
+                assert!(
+                    expected.is_array() || output.stderr.contains("left 2@b3"),
+                    "{name}: {output:?}"
+                );
+            } else if let Some(boards) = expected.as_array() {
+                assert!(
+                    answers.iter().map(|answer| &answer["board"]).eq(boards),
+                    "{name}: {output:?}"
+                );
+            } else {
+                assert!(
+                    ["moves", "last_board"]
+                        .iter()
+                        .all(|field| answers[0][field] == expected[field]),
+                    "{name}: {output:?}"
+                );
+            }
+        }
+    }
+}

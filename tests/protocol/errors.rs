@@ -83,8 +83,8 @@ fn untidy_text_is_fine() {
 }
 
 #[test]
-fn stray_bytes_that_look_like_a_utf16_mark_spoil_one_line_only() {
-    let output = pipe(b"\xff\xfe\x00\x01\nisready\n");
+fn a_utf16_mark_after_the_start_spoils_one_line_only() {
+    let output = pipe(b"\n\xff\xfe\x00\x01\nisready\n");
     assert_eq!((output.errors().len(), output.lines()[1]), (1, "readyok"));
 }
 

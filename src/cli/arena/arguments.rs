@@ -5,7 +5,8 @@ use std::{num::NonZeroUsize, path::PathBuf, time::Duration};
 use clap::{Arg, ArgAction, ArgMatches, Command, value_parser};
 
 use crate::{
-    arena::{Patience, Settings, Shard, milliseconds, option_from},
+    arena::{Patience, Shard, Terms, milliseconds, option_from},
+    cli::reading::Reading,
     game::{Board, Game},
     report::stats::Bounds,
 };
@@ -90,6 +91,8 @@ pub struct Arguments {
 
     #[command(flatten)]
     pub waits: Waits,
+    #[command(flatten)]
+    pub reading: Reading,
 }
 
 /// Who plays. `tilefish quiz` shares these.
@@ -135,8 +138,8 @@ pub struct Shared {
 }
 
 impl Shared {
-    pub fn settings(&self) -> Settings {
-        Settings {
+    pub fn settings(&self) -> Terms {
+        Terms {
             movetime: self.movetime,
             time: self.time,
             inc: self.inc,

@@ -7,9 +7,9 @@ use anyhow::{Context, Result, ensure};
 use super::{Lineup, indented, note, submissions, usage};
 use crate::{
     arena::{
-        EngineSpec, Entrant, Patience, Settings, is_interrupted, name_apart, roster_line, try_out,
+        EngineSpec, Entrant, Patience, Terms, is_interrupted, name_apart, roster_line, try_out,
     },
-    notation::Lines,
+    notation::file::Lines,
     record::Conditions,
 };
 
@@ -85,18 +85,21 @@ impl Lineup {
     }
 }
 
-fn roster(path: &Path, shared: &Settings) -> Result<Vec<EngineSpec>> {
+fn roster(path: &Path, shared: &Terms) -> Result<Vec<EngineSpec>> {
     let file = path.display();
     let mut specs = Vec::new();
     let unreadable = || format!("cannot read {file}");
-    let mut lines = Lines::new(File::open(path).with_context(unreadable)?);
-    while let Some(line) = lines.next_line().with_context(unreadable)? {
-        let number = line.number;
-        ensure!(
-            !line.too_long,
-            "{file}, line {number}: the line is too long"
-        );
-        let spec = roster_line(&line.text).and_then(|words| {
+    let mut lines = Lines::new(
+        File::open(path).with_context(unreadable)?,
+        encoding_rs::UTF_8,
+    );
+    while let Some((number, line, part)) = lines.next_line().with_context(unreadable)? {
+        ensure!(part == 0, "{file}, line {number}: the line is too long");
+        let spec = roster_line(line).and_then(|words| {
+            ensure!(
+                !words.concat().contains(['\u{fffd}', '\0']),
+                "some bytes are not UTF-8 text; save the roster as UTF-8"
+            );
             let spec = (!words.is_empty()).then(|| EngineSpec::parse(&words, shared));
             spec.transpose()
         });
@@ -107,7 +110,7 @@ fn roster(path: &Path, shared: &Settings) -> Result<Vec<EngineSpec>> {
 }
 
 /// This very program, in a few settings.
-fn own_settings(shared: &Settings) -> Result<Vec<EngineSpec>> {
+fn own_settings(shared: &Terms) -> Result<Vec<EngineSpec>> {
     let program = env::current_exe().context("cannot find this program")?;
     let program = program.to_string_lossy();
     let quoted = shlex::try_quote(&program)?;

@@ -14,7 +14,7 @@ use anyhow::{Context, Result, ensure};
 pub use arguments::{Arguments, Lineup, Waits};
 use positions::Saver;
 pub use positions::read as read_positions;
-use progress::Progress;
+use progress::ProgressLine;
 use tally::Tally;
 
 use super::{
@@ -25,7 +25,7 @@ use crate::{
     arena::{EngineSpec, Ledger, Rules, Schedule, Shard, Tournament, Watch, is_interrupted},
     record::{GameRecord, Writer},
     report::{
-        Judges as _, Report,
+        Panel as _, Report,
         stats::{Measure, Sprt},
         text::counted,
     },
@@ -44,7 +44,7 @@ pub fn run(arguments: Arguments) -> Result<ExitCode> {
     let last_seed = arguments.seed.checked_add((arguments.games - 1).into());
     let last_seed = last_seed.ok_or_else(|| usage("--seed is too large for that many games"))?;
     let rules = rules(&arguments)?;
-    let mut saver = Saver::new(&arguments)?;
+    let mut saver = Saver::new(&arguments, &rules.positions)?;
     let jobs = arguments.jobs.or(thread::available_parallelism().ok());
     let jobs = jobs.map_or(1, NonZeroUsize::get);
 
@@ -90,7 +90,7 @@ pub fn run(arguments: Arguments) -> Result<ExitCode> {
         note(format!("{file} holds {played} of the {planned} games"));
     }
     if !tally.is_decided() {
-        let mut progress = Progress::start(&tally);
+        let mut progress = ProgressLine::start(&tally);
         let tournament = Tournament {
             rules: &rules,
             entrants: &entrants,
@@ -167,7 +167,8 @@ fn set_aside(path: &Path, names: &[String], specs: &[EngineSpec]) -> Result<()> 
 
 fn rules(arguments: &Arguments) -> Result<Rules> {
     let positions = arguments.positions.as_ref();
-    let positions = positions.map(|path| positions::read(path, arguments.target));
+    let positions =
+        positions.map(|path| positions::read(path, &arguments.reading.format(), arguments.target));
     Ok(Rules {
         four_chance: arguments.four_chance,
         target: arguments.target,

@@ -1,27 +1,24 @@
 //! Files of boards: those that games start from, and those saved from games.
 
-use std::{
-    collections::BTreeMap,
-    fs::{self, File},
-    path::{Path, PathBuf},
-};
+use std::{collections::BTreeMap, fs::File, path::Path};
 
 use anyhow::{Context, Result, ensure};
 
 use super::{Arguments, note, usage};
 use crate::{
+    cli::destination::{Destination, ensure_apart},
     game::Board,
-    notation::{Boards, Found, Notation},
+    notation::file::{Format, Reader},
     record::GameRecord,
 };
 
 /// The boards of a file. One bad board refuses it, since passing it over would shift the rest.
-pub fn read(path: &Path, target: Option<u32>) -> Result<Vec<Board>> {
+pub fn read(path: &Path, format: &Format, target: Option<u32>) -> Result<Vec<Board>> {
     let file = path.display();
     let mut boards = Vec::new();
     let unreadable = || format!("cannot read {file}");
-    for found in Boards::new(File::open(path).with_context(unreadable)?, Notation::Tiles) {
-        let Found { line, board } = found.with_context(unreadable)?;
+    for found in Reader::new(File::open(path).with_context(unreadable)?, format).boards() {
+        let (line, board) = found.with_context(unreadable)?;
         let place = || format!("{file}, line {line}");
         let board = board.with_context(place)?;
         ensure!(!board.is_over(), "{}: no slide is legal", place());
@@ -38,38 +35,51 @@ pub fn read(path: &Path, target: Option<u32>) -> Result<Vec<Board>> {
 
 /// Collects each game's first board at or above a tile sum.
 pub struct Saver {
-    path: PathBuf,
+    file: Destination,
     tile_sum: u32,
     /// By seed and pairing, so that the file does not depend on the order of finishing.
     boards: BTreeMap<(u64, usize), Board>,
 }
 
+/// Whether a text is as saved from games: canonical boards that one placement took past the same
+/// tile sum, or that the games started from. A single board shows that only if the sum is this run's.
+fn was_saved(text: &str, tile_sum: u32, starts: &[Board]) -> bool {
+    let read = |line: &str| {
+        line.parse()
+            .ok()
+            .filter(|board: &Board| board.to_string() == line)
+    };
+    text.lines()
+        .map(read)
+        .collect::<Option<Vec<_>>>()
+        .is_some_and(|boards| {
+            let least = boards.iter().map(|board| board.tile_sum()).min();
+            let least = least.filter(|_| boards.len() > 1).unwrap_or(tile_sum);
+            let is_near =
+                |board: &Board| (least..least.saturating_add(4)).contains(&board.tile_sum());
+            boards
+                .iter()
+                .all(|board| is_near(board) || starts.contains(board))
+        })
+}
+
 impl Saver {
-    /// Finds out now, and not after the games, whether the file can be written.
-    pub fn new(arguments: &Arguments) -> Result<Option<Self>> {
+    pub fn new(arguments: &Arguments, starts: &[Board]) -> Result<Option<Self>> {
         let Some((path, tile_sum)) = arguments.save_positions.clone().zip(arguments.save_at) else {
             return Ok(None);
         };
-        let existed = path.exists();
-        let opened = File::options().append(true).create(true).open(&path);
-        opened.with_context(|| format!("cannot write {}", path.display()))?;
-        let own = path.canonicalize().ok();
         let others = [
             &arguments.out,
             &arguments.positions,
             &arguments.lineup.roster,
         ];
-        let mut others = others.into_iter().flatten();
-        let is_taken = own.is_some() && others.any(|other| other.canonicalize().ok() == own);
-        if !existed {
-            fs::remove_file(&path)?;
-        }
-        if is_taken {
-            return Err(usage("--save-positions needs a file of its own"));
-        }
+        ensure_apart("--save-positions", &path, others.into_iter().flatten()).map_err(usage)?;
+        let starts = starts.to_vec();
+        let is_own = move |text: &str| was_saved(text, tile_sum, &starts);
+        let file = Destination::claim("--save-positions", &path, [], is_own)?;
         let boards = BTreeMap::new();
         Ok(Some(Self {
-            path,
+            file,
             tile_sum,
             boards,
         }))
@@ -87,8 +97,8 @@ impl Saver {
         Ok(())
     }
 
-    pub fn write(self) -> Result<()> {
-        let (file, sum) = (self.path.display(), self.tile_sum);
+    pub fn write(mut self) -> Result<()> {
+        let (file, sum) = (self.file.path().display().to_string(), self.tile_sum);
         if self.boards.is_empty() {
             note(format!(
                 "warning: no game was alive at a tile sum of {sum}, so {file} was not written"
@@ -96,7 +106,7 @@ impl Saver {
             return Ok(());
         }
         let text: String = self.boards.values().map(|b| format!("{b}\n")).collect();
-        fs::write(&self.path, text).with_context(|| format!("cannot write {file}"))?;
+        self.file.write(text.as_bytes())?;
         note(format!("positions saved to {file}: {}", self.boards.len()));
         Ok(())
     }

@@ -13,7 +13,7 @@ const LABEL_WIDTH: usize = 30;
 /// The faults of one pairing that are told as they happen. All are in the results.
 const MOST_FAULTS: u64 = 3;
 
-pub struct Progress {
+pub struct ProgressLine {
     bar: ProgressBar,
     started: Instant,
     /// The engines' seconds in the games that were found in the results file.
@@ -22,7 +22,7 @@ pub struct Progress {
     told: Vec<u64>,
 }
 
-impl Progress {
+impl ProgressLine {
     pub fn start(tally: &Tally) -> Self {
         let template = "{wide_bar} {pos}/{len} games, {elapsed} gone{prefix}\n{msg}";
         let style = ProgressStyle::with_template(template).expect("the template is well formed");
@@ -99,7 +99,7 @@ impl Progress {
     }
 }
 
-impl Drop for Progress {
+impl Drop for ProgressLine {
     fn drop(&mut self) {
         self.bar.finish_and_clear();
     }

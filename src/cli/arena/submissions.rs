@@ -1,11 +1,11 @@
 //! A folder of submissions as a roster: one engine for each folder or Python file in it.
 
-use std::{fs, path::Path};
+use std::{env, fs, path::Path};
 
 use anyhow::{Context, Result, ensure};
 
 use super::usage;
-use crate::arena::{EngineSpec, Settings, split_command};
+use crate::arena::{EngineSpec, Terms, split_command};
 
 /// The course harness's own files, which may lie beside the submissions.
 const HARNESS: [&str; 7] = [
@@ -19,8 +19,20 @@ const HARNESS: [&str; 7] = [
 ];
 const PYTHON: &str = if cfg!(windows) { "python" } else { "python3" };
 
+/// The Python of the environment that pip installed this program in, or else the one on `PATH`.
+fn python() -> String {
+    let name = format!("{PYTHON}{}", env::consts::EXE_SUFFIX);
+    let beside = env::current_exe()
+        .ok()
+        .map(|program| program.with_file_name(name));
+    let beside = beside.filter(|python| python.is_file());
+    beside
+        .and_then(|python| python.into_os_string().into_string().ok())
+        .unwrap_or(PYTHON.into())
+}
+
 /// Each runs `command` in its folder, or without one, is a class of the course harness.
-pub fn specs(folder: &Path, command: Option<&str>, shared: &Settings) -> Result<Vec<EngineSpec>> {
+pub fn specs(folder: &Path, command: Option<&str>, shared: &Terms) -> Result<Vec<EngineSpec>> {
     let command = command.map(split_command).transpose().map_err(usage)?;
     ensure!(
         command.as_ref().is_none_or(|words| !words.is_empty()),
@@ -34,7 +46,7 @@ pub fn specs(folder: &Path, command: Option<&str>, shared: &Settings) -> Result<
             .map(fs::DirEntry::path),
     );
     paths.sort();
-    let mut specs = Vec::new();
+    let (mut specs, python) = (Vec::new(), python());
     for path in paths {
         let name = if path.is_dir() {
             path.file_name()
@@ -58,7 +70,7 @@ pub fn specs(folder: &Path, command: Option<&str>, shared: &Settings) -> Result<
             .to_str()
             .with_context(|| format!("the name of {} is not UTF-8", path.display()))?;
         let adapter = || {
-            [PYTHON, "-m", "tilefish.playerai", "--", place]
+            [&python, "-m", "tilefish.playerai", "--", place]
                 .map(String::from)
                 .into()
         };

@@ -7,7 +7,7 @@ use super::*;
 use crate::{
     eval::network::Network,
     game::{Direction, Game, Move, Placement, tests::boards},
-    protocol::Clock,
+    limits::Clock,
 };
 
 const EVALUATORS: [&str; 3] = ["default", "snake", "blend"];
@@ -33,7 +33,7 @@ fn crowded(seed: u64) -> impl Iterator<Item = Board> {
 
 fn placements(board: Board) -> impl Iterator<Item = (Placement, Board)> {
     board
-        .placements()
+        .legal_placements()
         .map(move |placement| (placement, board.place(placement).unwrap()))
 }
 
@@ -69,7 +69,7 @@ fn every_path_searches_the_same_tree() {
             .take(6)
             .flat_map(|board| [(board, Limits::depth(4)), (board, Limits::nodes(3000))])
         {
-            let [portable, fastest] = [Path::Portable, Path::fastest()].map(|path| {
+            let [portable, fastest] = [CpuPath::Portable, CpuPath::fastest()].map(|path| {
                 let mut engine = engine_with(&[("Evaluator", evaluator)]);
                 engine.path = path;
                 let analysis = engine.search(board, &limits);
@@ -257,7 +257,7 @@ fn a_refused_weights_file_leaves_the_weights_as_they_were() {
         [15.0, 4096.0]
     );
 
-    let network = Network::embedded().to_bytes();
+    let network = Network::embedded().unwrap().to_bytes();
     for (evaluator, path, cause) in [
         ("blend", file("a.net", &network), "set Evaluator to default"),
         (

@@ -102,7 +102,7 @@ fn exact_and_off_equal_a_naive_search() {
         let naive = Naive {
             evaluator,
             spawner,
-            network: Network::embedded(),
+            network: Network::embedded().unwrap(),
         };
         // The engines keep their tables from board to board and from depth to depth.
         let mut engines = [("exact", "1"), ("exact", "3"), ("off", "4")].map(|(pruning, lines)| {

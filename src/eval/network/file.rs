@@ -1,6 +1,7 @@
 //! The network's weights file. `docs/evaluators.md` gives the format.
 
 use std::{
+    fmt::Display,
     io,
     sync::{Arc, OnceLock},
 };
@@ -9,7 +10,6 @@ use super::{
     Kept, Network, Shape,
     head::{ACTIVATION_UNIT, HIDDEN_UNIT, OUTPUT_UNIT, ROW_UNIT},
     key_count,
-    shape::ShapeError,
 };
 
 const VERSION: u32 = 2;
@@ -18,58 +18,45 @@ const HEADER: usize = 20;
 /// What the tensors mean. A network that computes anything else from them gets another name.
 const ARCHITECTURE: &str = "patterns-relu-odds";
 
-#[derive(Debug, thiserror::Error)]
-pub enum NetworkError {
-    #[error("it is not a Tilefish network; `tilefish train` makes one")]
-    Foreign,
-    #[error("its format version is {0}, and this Tilefish reads versions 1 to {VERSION}")]
-    Version(u32),
-    #[error("its architecture is {0:?}, and this Tilefish runs {ARCHITECTURE:?}")]
-    Architecture(String),
-    #[error("it is cut short after {0} bytes")]
-    Cut(usize),
-    #[error("it is damaged: {0}")]
-    Damaged(&'static str),
-    #[error("it is damaged: {0}")]
-    Shape(#[from] ShapeError),
-    #[error("its weights do not fit in memory: {0}")]
-    Memory(#[from] io::Error),
+fn damaged(cause: impl Display) -> io::Error {
+    io::Error::other(format!("it is damaged: {cause}"))
 }
 
-const WRONG_SIZE: NetworkError = NetworkError::Damaged("its size does not fit its shape");
+fn wrong_size() -> io::Error {
+    damaged("its size does not fit its shape")
+}
 
 /// What is left to read of a file.
 struct Rest<'a>(&'a [u8]);
 
 impl<'a> Rest<'a> {
-    fn bytes(&mut self, count: usize) -> Result<&'a [u8], NetworkError> {
-        self.0.split_off(..count).ok_or(WRONG_SIZE)
+    fn bytes(&mut self, count: usize) -> io::Result<&'a [u8]> {
+        self.0.split_off(..count).ok_or_else(wrong_size)
     }
 
-    fn array<const N: usize>(&mut self) -> Result<[u8; N], NetworkError> {
+    fn array<const N: usize>(&mut self) -> io::Result<[u8; N]> {
         Ok(self.bytes(N)?.as_chunks().0[0])
     }
 
     /// Bytes that follow their count.
-    fn counted(&mut self) -> Result<&'a [u8], NetworkError> {
+    fn counted(&mut self) -> io::Result<&'a [u8]> {
         let count = u32::from_le_bytes(self.array()?);
         self.bytes(count as usize)
     }
 
-    fn tensor(&mut self, name: &str, size: usize) -> Result<&'a [u8], NetworkError> {
+    fn tensor(&mut self, name: &str, size: usize) -> io::Result<&'a [u8]> {
         if self.counted()? != name.as_bytes() {
-            return Err(NetworkError::Damaged(
-                "its tensors are not those of its architecture",
-            ));
+            return Err(damaged("its tensors are not those of its architecture"));
         }
         Some(self.counted()?)
             .filter(|bytes| bytes.len() == size)
-            .ok_or(WRONG_SIZE)
+            .ok_or_else(wrong_size)
     }
 }
 
 impl Network {
     pub const MAGIC: &[u8; 8] = b"TFISHNET";
+    pub const FOREIGN: &str = "it is not a Tilefish network; `tilefish train` makes one";
 
     pub fn to_bytes(&self) -> Vec<u8> {
         let mut file = vec![0; HEADER];
@@ -98,57 +85,60 @@ impl Network {
         file
     }
 
-    pub fn from_bytes(bytes: &[u8]) -> Result<Self, NetworkError> {
+    pub fn from_bytes(bytes: &[u8]) -> io::Result<Self> {
         Self::read(bytes, |body, checksum| crc32fast::hash(body) == checksum)
     }
 
     /// The shipped network. A test checks its checksum, so that no start has to.
-    pub fn embedded() -> Arc<Self> {
+    pub fn embedded() -> io::Result<Arc<Self>> {
         static FILE: &[u8] = include_bytes!("../../../assets/default.net");
         static NETWORK: OnceLock<Arc<Network>> = OnceLock::new();
-        let read = || Self::read(FILE, |_, _| true).expect("memory for the embedded network");
-        Arc::clone(NETWORK.get_or_init(|| read().into()))
+        if let Some(network) = NETWORK.get() {
+            return Ok(Arc::clone(network));
+        }
+        let network = Self::read(FILE, |_, _| true)?;
+        Ok(Arc::clone(NETWORK.get_or_init(|| network.into())))
     }
 
-    fn read(bytes: &[u8], is_intact: fn(&[u8], u32) -> bool) -> Result<Self, NetworkError> {
+    fn read(bytes: &[u8], is_intact: fn(&[u8], u32) -> bool) -> io::Result<Self> {
         let mut rest = Rest(
             bytes
                 .strip_prefix(Self::MAGIC)
-                .ok_or(NetworkError::Foreign)?,
+                .ok_or_else(|| io::Error::other(Self::FOREIGN))?,
         );
-        let mut number = || {
-            rest.array()
-                .map(u32::from_le_bytes)
-                .map_err(|_| NetworkError::Cut(bytes.len()))
-        };
+        let cut = || io::Error::other(format!("it is cut short after {} bytes", bytes.len()));
+        let mut number = || rest.array().map(u32::from_le_bytes).map_err(|_| cut());
         let version = number()?;
         if !(1..=VERSION).contains(&version) {
-            return Err(NetworkError::Version(version));
+            return Err(io::Error::other(format!(
+                "its format version is {version}, and this Tilefish reads versions 1 to {VERSION}"
+            )));
         }
         let (length, checksum) = (number()? as usize, number()?);
         if bytes.len() < length {
-            return Err(NetworkError::Cut(bytes.len()));
+            return Err(cut());
         }
         if bytes.len() > length || !is_intact(rest.0, checksum) {
-            return Err(NetworkError::Damaged("its checksum does not match"));
+            return Err(damaged("its checksum does not match"));
         }
         if version > 1 {
             let architecture = String::from_utf8_lossy(rest.counted()?);
             if architecture != ARCHITECTURE {
-                return Err(NetworkError::Architecture(
-                    architecture.chars().take(40).collect(),
-                ));
+                let architecture: String = architecture.chars().take(40).collect();
+                return Err(io::Error::other(format!(
+                    "its architecture is {architecture:?}, and this Tilefish runs {ARCHITECTURE:?}"
+                )));
             }
         }
-        let shape: Shape = String::from_utf8_lossy(rest.counted()?).parse()?;
+        let shape: Shape = String::from_utf8_lossy(rest.counted()?)
+            .parse()
+            .map_err(damaged)?;
         let horizon = f32::from_le_bytes(rest.array()?);
         if !(2.0..=1e6).contains(&horizon) {
-            return Err(NetworkError::Damaged(
-                "its horizon is not between 2 and 1,000,000 moves",
-            ));
+            return Err(damaged("its horizon is not between 2 and 1,000,000 moves"));
         }
         if rest.0.len() < shape.fixed_rows() * shape.width + key_count(&shape) / 8 {
-            return Err(WRONG_SIZE);
+            return Err(wrong_size());
         }
         let mut network = Self::new(shape, horizon)?;
         let rows = if version == 1 {
@@ -157,14 +147,14 @@ impl Network {
             network.read_tensors(&mut rest)?
         };
         if !rest.0.is_empty() || rows.len() > network.rows.len() {
-            return Err(WRONG_SIZE);
+            return Err(wrong_size());
         }
         network.rows[..rows.len()].copy_from_slice(bytemuck::cast_slice(rows));
         Ok(network)
     }
 
     /// Reads all but the rows, and returns those.
-    fn read_tensors<'a>(&mut self, rest: &mut Rest<'a>) -> Result<&'a [u8], NetworkError> {
+    fn read_tensors<'a>(&mut self, rest: &mut Rest<'a>) -> io::Result<&'a [u8]> {
         self.change_head(|head| {
             head.tensors_mut().try_for_each(|(name, floats)| {
                 let bytes = rest.tensor(name, size_of_val(floats))?;
@@ -174,7 +164,7 @@ impl Network {
                 let finite = floats.iter().all(|float| float.is_finite());
                 finite
                     .then_some(())
-                    .ok_or(NetworkError::Damaged("a weight is not a number"))
+                    .ok_or_else(|| damaged("a weight is not a number"))
             })
         })?;
         let bits = rest.tensor("kept", key_count(&self.shape) / 8)?;
@@ -186,7 +176,7 @@ impl Network {
     }
 
     /// Version 1 has one output and no large pattern, and holds its head in integers.
-    fn read_version_1<'a>(&mut self, rest: &mut Rest<'a>) -> Result<&'a [u8], NetworkError> {
+    fn read_version_1<'a>(&mut self, rest: &mut Rest<'a>) -> io::Result<&'a [u8]> {
         let width = self.shape.width;
         let long = |rest: &mut Rest, unit: f32| {
             rest.array()
@@ -205,7 +195,7 @@ impl Network {
                     *weight = short(rest, HIDDEN_UNIT)?;
                 }
             }
-            Ok::<_, NetworkError>(())
+            io::Result::Ok(())
         })?;
         rest.bytes(self.shape.rows() * width)
     }

@@ -40,6 +40,7 @@ head! { |shape|
     /// One output after another.
     output_weights: shape.outputs * shape.hidden;
     output_biases: shape.outputs;
+    /// For each phase, the logarithm of odds that are added to those of the outputs.
     floors: if shape.floors { PHASES } else { 0 };
 }
 

@@ -1,6 +1,6 @@
 //! The shape of a network, which is data: its patterns and the sizes of its layers.
 
-use std::{fmt, str::FromStr};
+use std::{fmt, io, str::FromStr};
 
 use arrayvec::ArrayVec;
 
@@ -44,6 +44,7 @@ pub struct Shape {
     pub outputs: usize,
     /// Whether the phase selects a row.
     pub phase: bool,
+    /// Whether each phase has odds of losing that no slide can lower.
     pub floors: bool,
     /// Patterns of up to four cells, with a row for every key.
     pub small: Vec<Pattern>,
@@ -78,26 +79,6 @@ impl Shape {
     }
 }
 
-#[derive(Debug, PartialEq, Eq, thiserror::Error)]
-pub enum ShapeError {
-    #[error(
-        "a shape starts with WIDTHxHIDDEN or WIDTHxHIDDENxOUTPUTS: a width of 32, 64 or 128; 16, 32, 48 or 64 hidden units; and 1 to {MAX_OUTPUTS} outputs"
-    )]
-    Sizes,
-    #[error(
-        "{0:?} is not a pattern; write one to eight cells, a floor and a higher cap up to 17, as in 0145:0-8, with at most {MAX_KEYS} ways to fill them"
-    )]
-    Pattern(String),
-    #[error("a shape has 1 to {MAX_PATTERNS} patterns, not {0}")]
-    Count(usize),
-    #[error("a shape has at most {MAX_LARGE} patterns of more than four cells, not {0}")]
-    Large(usize),
-    #[error(
-        "keep=N, from 1 to {MAX_KEPT}, goes with patterns of more than four cells, and only with those"
-    )]
-    Keep,
-}
-
 fn pattern_from(word: &str) -> Option<Pattern> {
     let (digits, range) = word.split_once(':')?;
     let (floor, cap) = range.split_once('-')?;
@@ -125,35 +106,49 @@ fn sizes_from(word: &str) -> Option<[usize; 3]> {
 }
 
 impl FromStr for Shape {
-    type Err = ShapeError;
+    type Err = io::Error;
 
-    fn from_str(text: &str) -> Result<Self, ShapeError> {
+    fn from_str(text: &str) -> io::Result<Self> {
+        let refuse = |cause: String| Err(io::Error::other(cause));
         let mut words = text.split_whitespace();
-        let [width, hidden, outputs] =
-            words.next().and_then(sizes_from).ok_or(ShapeError::Sizes)?;
+        let Some([width, hidden, outputs]) = words.next().and_then(sizes_from) else {
+            return refuse(format!(
+                "a shape starts with WIDTHxHIDDEN or WIDTHxHIDDENxOUTPUTS: a width of 32, 64 or 128; 16, 32, 48 or 64 hidden units; and 1 to {MAX_OUTPUTS} outputs"
+            ));
+        };
         let (mut phase, mut floors, mut keep, mut patterns) = (false, false, 0, Vec::new());
         for word in words {
             match (word, word.strip_prefix("keep=")) {
                 ("phase", _) => phase = true,
                 ("floors", _) => floors = true,
-                (_, Some(count)) => keep = count.parse().map_err(|_| ShapeError::Keep)?,
-                _ => patterns.push(
-                    pattern_from(word)
-                        .ok_or_else(|| ShapeError::Pattern(word.chars().take(40).collect()))?,
-                ),
+                (_, Some(count)) => keep = count.parse().unwrap_or(usize::MAX),
+                _ if let Some(pattern) = pattern_from(word) => patterns.push(pattern),
+                _ => {
+                    return refuse(format!(
+                        "\"{word:.40}\" is not a pattern; write one to eight cells, a floor and a higher cap up to 17, as in 0145:0-8, with at most {MAX_KEYS} ways to fill them"
+                    ));
+                }
             }
         }
         if !(1..=MAX_PATTERNS).contains(&patterns.len()) {
-            return Err(ShapeError::Count(patterns.len()));
+            return refuse(format!(
+                "a shape has 1 to {MAX_PATTERNS} patterns, not {}",
+                patterns.len()
+            ));
         }
         let (small, large): (Vec<_>, Vec<_>) = patterns
             .into_iter()
             .partition(|pattern| pattern.cells.len() <= 4);
         if large.len() > MAX_LARGE {
-            return Err(ShapeError::Large(large.len()));
+            return refuse(format!(
+                "a shape has at most {MAX_LARGE} patterns of more than four cells, not {}",
+                large.len()
+            ));
         }
         if large.is_empty() != (keep == 0) || keep > MAX_KEPT {
-            return Err(ShapeError::Keep);
+            return refuse(format!(
+                "keep=N, from 1 to {MAX_KEPT}, goes with patterns of more than four cells, and only with those"
+            ));
         }
         Ok(Self {
             width,

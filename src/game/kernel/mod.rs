@@ -1,4 +1,4 @@
-//! The CPU paths. Hot code is generic over a [`Kernel`], and [`Path`] picks one at run time.
+//! The CPU paths. Hot code is generic over a [`Kernel`], and [`CpuPath`] picks one at run time.
 
 #[cfg(target_arch = "x86_64")]
 mod avx2;
@@ -73,13 +73,13 @@ impl Kernel for Portable {
 
 /// A kernel that this CPU can run.
 #[derive(Clone, Copy, Debug)]
-pub enum Path {
+pub enum CpuPath {
     Portable,
     #[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
     Vector(Native),
 }
 
-impl Path {
+impl CpuPath {
     /// The fastest path, unless `TILEFISH_SIMD=scalar` forces the portable one.
     pub fn chosen() -> Self {
         match std::env::var_os("TILEFISH_SIMD") {
@@ -105,16 +105,16 @@ impl Path {
     }
 }
 
-/// Evaluates `$body` with `$kernel` bound to the kernel of a [`Path`].
+/// Evaluates `$body` with `$kernel` bound to the kernel of a [`CpuPath`].
 macro_rules! with_kernel {
     ($path:expr, |$kernel:ident| $body:expr) => {
         match $path {
-            $crate::game::Path::Portable => {
+            $crate::game::CpuPath::Portable => {
                 let $kernel = $crate::game::Portable;
                 $body
             }
             #[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
-            $crate::game::Path::Vector($kernel) => $body,
+            $crate::game::CpuPath::Vector($kernel) => $body,
         }
     };
 }

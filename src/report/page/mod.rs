@@ -25,6 +25,13 @@ pub fn render(title: &'static str, script: &'static str, data: &impl Serialize) 
     )
 }
 
+/// Whether a text is a page of ours. Every release has begun its pages alike.
+pub fn is_page(text: &str) -> bool {
+    let template = include_str!("page.html");
+    let start = template.split("<title>").next().unwrap_or(template);
+    text.starts_with(start) && text.contains(r#"<script id="data" type="application/json">"#)
+}
+
 /// An unbroken run of play, in the form that `stepper.js` reads.
 #[derive(Clone, Serialize)]
 pub struct Playback {

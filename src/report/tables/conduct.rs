@@ -17,7 +17,7 @@ const OFTEN_LATE: f64 = 0.1;
 
 /// Each engine's limits and options. The title gives the rules of the games, in sentences.
 pub fn conditions(report: &Report) -> Table {
-    let seeds = &report.engines[0].entrant.games;
+    let seeds = &report.engines[0].contender.games;
     let (first, last) = (
         seeds.keys().next().unwrap_or(&0),
         seeds.keys().last().unwrap_or(&0),
@@ -29,7 +29,7 @@ pub fn conditions(report: &Report) -> Table {
     let played = report
         .engines
         .iter()
-        .map(|engine| (&engine.name, &engine.entrant.conditions));
+        .map(|engine| (&engine.name, &engine.contender.conditions));
     let rows = played
         .chain(
             report
@@ -76,7 +76,7 @@ pub fn lateness(engine: &Figures) -> impl Iterator<Item = String> {
         endings,
         ..
     } = engine;
-    let limits = engine.entrant.conditions.limits;
+    let limits = engine.contender.conditions.limits;
     let timeouts = endings.get(&Ending::Timeout).map(|&games| {
         format!(
             "{name} ran out of time in {}, at {limits}.",

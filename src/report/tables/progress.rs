@@ -17,7 +17,7 @@ fn usual_tile(report: &Report) -> u32 {
     let games = report
         .engines
         .iter()
-        .flat_map(|engine| engine.entrant.games.values());
+        .flat_map(|engine| engine.contender.games.values());
     games
         .filter(|game| !game.end.is_forfeit())
         .map(|game| game.outcome.largest_tile)

@@ -31,8 +31,8 @@ static GAMES: LazyLock<Vec<Outcome>> =
 fn late_game(seed: u64) -> Outcome {
     let start = Board([14, 13, 12, 11, 1, 8, 9, 10, 0, 1, 0, 0, 0, 0, 0, 0]);
     let record = judge::played(
-        game::Path::fastest(),
-        &Network::embedded(),
+        game::CpuPath::fastest(),
+        &Network::embedded().unwrap(),
         Game::from_board(seed, start),
         TILE,
     );

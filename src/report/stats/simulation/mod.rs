@@ -10,12 +10,12 @@ use rand_xoshiro::Xoshiro256PlusPlus as Generator;
 use super::*;
 
 /// One player's games, taken as the whole truth about that player.
-struct Player {
+struct Model {
     name: &'static str,
     games: Vec<Outcome>,
 }
 
-fn players() -> Vec<Player> {
+fn players() -> Vec<Model> {
     let player = |line: &'static str| {
         let (name, games) = line.split_once(": ").unwrap();
         let games = games.split(' ').map(|game| {
@@ -26,7 +26,7 @@ fn players() -> Vec<Player> {
                 luck: None,
             }
         });
-        Player {
+        Model {
             name,
             games: games.collect(),
         }
@@ -38,7 +38,7 @@ fn players() -> Vec<Player> {
         .collect()
 }
 
-impl Player {
+impl Model {
     /// One game, with its score raised by `gain` percent.
     fn game(&self, gain: f64, generator: &mut Generator) -> Outcome {
         let game = self.games.choose(generator).unwrap().clone();

@@ -9,7 +9,7 @@ use crate::{
 };
 
 /// One row of a report: an engine, or in duels, one engine sliding against one placing.
-pub struct Entrant {
+pub struct Contender {
     pub name: String,
     /// The slider's.
     pub conditions: Conditions,
@@ -65,9 +65,9 @@ impl TimeUsed {
     }
 }
 
-impl Entrant {
+impl Contender {
     pub fn new(name: String, conditions: Conditions, first: GameRecord) -> Self {
-        let mut entrant = Self {
+        let mut contender = Self {
             name,
             conditions,
             games: BTreeMap::new(),
@@ -77,8 +77,8 @@ impl Entrant {
             worst: first.clone(),
             repeats: 0,
         };
-        entrant.add(first);
-        entrant
+        contender.add(first);
+        contender
     }
 
     pub fn add(&mut self, game: GameRecord) {

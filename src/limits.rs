@@ -7,6 +7,7 @@ use crate::game::Move;
 /// The time left for the whole game.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Clock {
+    /// What is left now.
     pub time: Duration,
     /// Added after each move.
     pub increment: Duration,
@@ -18,10 +19,13 @@ pub struct Clock {
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Limits {
+    /// The time for this move.
     pub movetime: Option<Duration>,
+    /// The time for the whole game, which the engine shares out.
     pub clock: Option<Clock>,
     /// The slider's own moves, after the placement if the placer is to move.
     pub depth: Option<u32>,
+    /// The boards to ask the evaluator about.
     pub nodes: Option<u64>,
     /// Search until stopped, or until another limit is reached.
     pub infinite: bool,
@@ -33,6 +37,7 @@ impl Limits {
     /// What a bare `go` takes.
     pub(crate) const DEFAULT_MOVETIME: Duration = Duration::from_millis(200);
 
+    /// A limit on the time alone.
     pub fn movetime(movetime: Duration) -> Self {
         Self {
             movetime: Some(movetime),
@@ -40,6 +45,7 @@ impl Limits {
         }
     }
 
+    /// A limit on the depth alone.
     pub fn depth(depth: u32) -> Self {
         Self {
             depth: Some(depth),
@@ -47,6 +53,7 @@ impl Limits {
         }
     }
 
+    /// A limit on the nodes alone, which gives the same move on every machine.
     pub fn nodes(nodes: u64) -> Self {
         Self {
             nodes: Some(nodes),

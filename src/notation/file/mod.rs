@@ -1,0 +1,219 @@
+//! The boards and moves of a file or a pipe, each as soon as its last line has come.
+
+mod lines;
+mod records;
+mod table;
+
+use std::io::{self, Read};
+
+use encoding_rs::{Encoding, UTF_8};
+pub use lines::{LineBuffer, Lines};
+use table::{Table, shape};
+
+use super::stream::{Found, Item, Stream};
+use super::{BoardError, MAX_LINE, Notation, brackets::OPENING, cells::canonical, clean::clean};
+use super::{error::refuse, excerpt, log, piece, piece::Piece, plain};
+use crate::game::Board;
+
+/// The rows that decide where the board lies in a table without a heading.
+const VOTING_ROWS: usize = 200;
+const MOVES: &str = "this is a record of moves, and no board; `tilefish review` reads it";
+const NOT_TEXT: &str = "some bytes are not UTF-8; name the encoding, as in --encoding utf-16le";
+const COMMENTS: &str = "no board was found; lines that start with # are comments";
+
+/// What the user says of a file.
+#[derive(Clone, Default)]
+pub struct Format {
+    pub notation: Notation,
+    pub columns: Option<String>,
+    pub encoding: Option<&'static Encoding>,
+}
+
+/// Yields each item with its line. Text in which nothing is found is one error.
+pub struct Reader<R>(Lines<R>, Text);
+
+#[derive(Default)]
+struct Text {
+    format: Format,
+    stream: Stream,
+    table: Option<Table>,
+    /// Rows that wait to become a table.
+    wide: Vec<(u64, String)>,
+    /// The start of a row that goes on inside quotes.
+    quoted: Option<(u64, String)>,
+    /// The last line with bytes that are not text, and the last that was too long.
+    spoiled: u64,
+    too_long: u64,
+    /// Why a line was passed over, in case all are.
+    nothing: Option<Found>,
+    found_any: bool,
+}
+
+impl<R: Read> Reader<R> {
+    pub fn new(source: R, format: &Format) -> Self {
+        let mut text = Text::default();
+        (text.format, text.stream) = (format.clone(), Stream::new(format.notation, true));
+        Self(Lines::new(source, format.encoding.unwrap_or(UTF_8)), text)
+    }
+
+    /// One board or error for each board, line or row.
+    pub fn boards(self) -> impl Iterator<Item = io::Result<(u64, Result<Board, BoardError>)>> {
+        self.filter_map(|found| match found {
+            Ok((line, Ok(Item::Board(board)))) => Some(Ok((line, Ok(board)))),
+            Ok((line, Ok(Item::Record(_)))) => Some(Ok((line, refuse!("{MOVES}")))),
+            Ok((line, other)) => Some(Ok((line, Err(other.err()?)))),
+            Err(error) => Some(Err(error)),
+        })
+    }
+}
+
+impl<R: Read> Iterator for Reader<R> {
+    type Item = io::Result<Found>;
+
+    fn next(&mut self) -> Option<Self::Item> {
+        let Self(lines, text) = self;
+        while text.stream.found.is_empty() {
+            match lines.next_line() {
+                Ok(Some(line)) => text.push(line),
+                Ok(None) if text.finish() => break,
+                Ok(None) => return None,
+                Err(error) => return Some(Err(error)),
+            }
+        }
+        let (line, mut item) = text.stream.found.pop_front()?;
+        text.found_any |= !matches!(item, Ok(Item::Move(_)));
+        if item.is_err() && text.spoiled >= line {
+            item = refuse!("{NOT_TEXT}");
+        }
+        Some(Ok((line, item)))
+    }
+}
+
+impl Text {
+    /// Ends the input, and returns whether that found more.
+    fn finish(&mut self) -> bool {
+        self.read_wide_rows();
+        self.stream.finish();
+        if let Some((line, _)) = self.quoted.take() {
+            self.stream.add(line, refuse!("a quote is never closed"));
+        }
+        if self.stream.found.is_empty() && !self.found_any {
+            self.stream.found.extend(self.nothing.take());
+        }
+        !self.stream.found.is_empty()
+    }
+
+    fn push(&mut self, (number, line, part): lines::TextLine) {
+        if line.contains(['\u{fffd}', '\0']) {
+            self.spoiled = number;
+        }
+        let is_in_list = self.stream.brackets.is_some();
+        if self.too_long == number {
+        } else if part == 1 && !is_in_list && !line.trim_start().starts_with(OPENING) {
+            self.too_long = number;
+            self.stream.add(number, refuse!("the line is over 1 MiB"));
+        } else if is_in_list || part > 0 || !self.read_whole_line(number, line) {
+            self.read_text(number, line);
+        }
+    }
+
+    /// Takes a line that is a part of a table, a canonical board or a record.
+    fn read_whole_line(&mut self, number: u64, line: &str) -> bool {
+        let (notation, is_free) = (self.format.notation, self.format.columns.is_none());
+        let is_like = |row: &(u64, String)| shape(&row.1) == shape(line);
+        if self.wide.last().is_some_and(is_like) && self.wide.len() < VOTING_ROWS {
+            self.wide.push((number, line.into()));
+            return true;
+        } else if !line.trim().is_empty() {
+            self.read_wide_rows();
+        }
+        if self.read_row(number, line) {
+        } else if let (Some(board), Notation::Tiles, true) = (canonical(line), notation, is_free) {
+            self.stream.add(number, Ok(board));
+        } else if let Some(record) = records::read(line) {
+            self.stream.finish();
+            self.stream.put(number, record.map(Item::Record));
+        } else if !self.read_heading(number, line) {
+            let is_other = line.contains(['[', '{', '/']) || line.contains("),");
+            let is_wide = shape(line).1 > 16 && plain::count_cells(&clean(line)) > 8;
+            let piece = || piece::read(&clean(line), notation, true);
+            if is_other || !is_wide || is_free && matches!(piece(), Piece::Whole(Ok(_))) {
+                return false;
+            }
+            self.stream.finish();
+            self.wide.push((number, line.into()));
+        }
+        true
+    }
+
+    fn read_heading(&mut self, number: u64, line: &str) -> bool {
+        let Some((table, outcome)) = Table::from_heading(line, &self.format) else {
+            return false;
+        };
+        self.stream.finish();
+        outcome.unwrap_or_else(|error| self.stream.put(number, Err(error)));
+        self.table = Some(table);
+        self.nothing = Some((number, refuse!("no board stands under this heading")));
+        true
+    }
+
+    fn read_row(&mut self, number: u64, line: &str) -> bool {
+        let is_taken = |table: &&mut Table| self.quoted.is_some() || table.takes(line);
+        let Some(table) = self.table.as_mut().filter(is_taken) else {
+            return false;
+        };
+        let (number, start) = self.quoted.take().unwrap_or((number, String::new()));
+        let row = start + line;
+        let has_quotes = || row.split([',', ';', '\t']).any(|f| f.starts_with('"'));
+        if row.matches('"').count() % 2 == 1 && has_quotes() && row.len() < MAX_LINE {
+            self.quoted = Some((number, row + " "));
+            return true;
+        }
+        let mut boards = table.read(&row, self.format.notation).into_iter();
+        match boards.next() {
+            None | Some(Err(_)) if self.read_heading(number, &row) => {}
+            None => {}
+            Some(board) => self.stream.add(number, board),
+        }
+        let moves = log::moves(&row).0.into_iter().map(Item::Move);
+        self.put_all(number, moves.chain(boards.flatten().map(Item::Later)));
+        true
+    }
+
+    fn read_wide_rows(&mut self) {
+        let rows = std::mem::take(&mut self.wide);
+        if rows.is_empty() {
+            return;
+        }
+        let outcome = Table::from_rows(&rows, &self.format).map(|table| self.table = Some(table));
+        for (number, row) in rows {
+            match &outcome {
+                Ok(()) => drop(self.read_row(number, &row)),
+                Err(error) => self.stream.emit(number, Err(error.clone())),
+            }
+        }
+    }
+
+    fn put_all(&mut self, number: u64, items: impl Iterator<Item = Item>) {
+        items.for_each(|item| self.stream.put(number, Ok(item)));
+    }
+
+    fn read_text(&mut self, number: u64, text: &str) {
+        let line = clean(text);
+        let (is_blank, is_first) = (line.trim().is_empty(), self.nothing.is_none());
+        let is_comment = is_blank && text.contains('#');
+        if is_comment && is_first {
+            self.nothing = Some((number, refuse!("{COMMENTS}")));
+        } else if !is_blank && (is_first || line.contains(char::is_numeric)) {
+            self.nothing = Some((number, Err(BoardError::NoBoard(excerpt(text)))));
+        }
+        let (mut moves, are_first) = log::moves(&line);
+        moves.extend(records::open_spiel_action(text));
+        self.put_all(number, moves.extract_if(.., |_| are_first).map(Item::Move));
+        match is_comment && self.stream.brackets.is_none() {
+            true => self.stream.finish(),
+            false => self.stream.push(number, &line),
+        }
+        self.put_all(number, moves.into_iter().map(Item::Move));
+    }
+}

@@ -1,0 +1,38 @@
+//! `Board: FromStr`, for users of the library.
+
+use std::{error::Error, fmt, str::FromStr};
+
+use crate::{
+    game::Board,
+    notation::{BoardError, Notation, parse_board},
+};
+
+/// Why a text is no board.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct ParseBoardError(BoardError);
+
+impl Error for ParseBoardError {}
+
+impl fmt::Display for ParseBoardError {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        self.0.fmt(f)
+    }
+}
+
+/// Reads one board, written in any way that `setboard` takes, on one line or several.
+///
+/// ```
+/// use tilefish::Board;
+///
+/// let board: Board = "2 0 0 0/0 4 0 0/0 0 0 0/0 0 0 2".parse()?;
+/// assert_eq!("[[2,0,0,0],[0,4,0,0],[0,0,0,0],[0,0,0,2]]".parse(), Ok(board));
+/// assert!("2 0 0 3".parse::<Board>().is_err());
+/// # Ok::<(), tilefish::ParseBoardError>(())
+/// ```
+impl FromStr for Board {
+    type Err = ParseBoardError;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        parse_board(text, Notation::Tiles).map_err(ParseBoardError)
+    }
+}
