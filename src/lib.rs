@@ -12,6 +12,10 @@
 #[doc = include_str!("../README.md")]
 struct Readme;
 
+#[cfg(fuzzing)]
+#[path = "../fuzz/entries.rs"]
+pub mod fuzzing;
+
 mod engine;
 mod eval;
 mod game;
@@ -22,6 +26,8 @@ mod parse;
 mod search;
 
 #[cfg(feature = "cli")]
+mod analysis_board;
+#[cfg(feature = "cli")]
 mod arena;
 #[cfg(feature = "cli")]
 mod cli;
@@ -29,6 +35,8 @@ mod cli;
 mod files;
 #[cfg(feature = "cli")]
 mod judge;
+#[cfg(feature = "cli")]
+mod odds;
 #[cfg(feature = "cli")]
 mod protocol;
 #[cfg(feature = "cli")]

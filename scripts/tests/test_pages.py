@@ -7,18 +7,10 @@ import shutil
 import subprocess
 
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
 TILEFISH = os.environ.get("TILEFISH") or shutil.which("tilefish")
 NAMES = ["<script>", "=1+1", "</script><img src=x onerror=alert(1)><!--"]
-QUIET = [
-    "--disable-gpu",
-    "--disable-quic",
-    "--no-first-run",
-    "--disable-background-networking",
-    "--disable-component-update",
-    "--disable-sync",
-]
 
 
 def tilefish(*arguments, status=0):
@@ -43,14 +35,6 @@ def results(tmp_path_factory):
         engines += [f"option.Evaluator={evaluator}"]
     tilefish("arena", *engines, "--games", 6, "--seed", 1, "--out", path)
     return path
-
-
-@pytest.fixture(scope="module")
-def browser():
-    chromium = shutil.which("chromium") or shutil.which("chromium-browser")
-    assert chromium, "these tests need chromium on PATH"
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium, args=QUIET)
 
 
 @pytest.fixture
@@ -170,6 +154,8 @@ def test_a_review_leads_to_each_mistake(show, results):
         press(page, f"{mistake['move']:,}")
         assert tiles(page) == tiles_of(mistake["board"])
         expect(page.locator(".remark")).to_contain_text(f"for {mistake['best']}.")
+        for kind in ("best", "played"):
+            expect(page.locator(f".arrow.{kind}.{mistake[kind]}")).to_be_visible()
     press(page, "Show")
     assert tiles(page) == tiles_of(review["last_chance"]["board"])
     plot = page.locator(".plot")

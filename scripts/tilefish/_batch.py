@@ -57,9 +57,9 @@ def add_answer(
         found.risks[move].append(risk)
 
 
-def _lists(boards: Any) -> Iterator[Any]:
+def _lists(boards: Any) -> Any:
     if isinstance(boards, str):
-        raise ValueError("give a list of boards, not the text of one")
+        raise TypeError("give a list of boards, not the text of one")
     # A data frame would give its column names.
     boards = boards.to_numpy() if hasattr(boards, "to_numpy") else boards
     if not hasattr(boards, "tolist"):

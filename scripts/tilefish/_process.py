@@ -73,8 +73,11 @@ class Process:
                     move = words[1] if len(words) > 1 else ""
                     return move, heard[:start].decode(errors="replace")
                 unsearched = start if start >= 0 else max(0, len(heard) - 9)
-        except BaseException as error:
+        except (EOFError, OSError) as error:
             raise self._explained(error, seconds, heard) from None
+        except BaseException:
+            self.kill()
+            raise
         raise EngineError(self.failure(_FLOOD, heard))
 
     def post(self, commands: str) -> None:
@@ -88,7 +91,7 @@ class Process:
         while len(heard) < _MOST_BYTES_AN_ANSWER:
             try:
                 chunk = self._pipes.read(deadline)
-            except BaseException as error:
+            except (EOFError, OSError) as error:
                 raise self._explained(error, seconds, heard) from None
             heard += chunk
             start = heard.rfind(b"\nbestmove", 0, max(heard.rfind(b"\n"), 0))
@@ -101,15 +104,12 @@ class Process:
         raise EngineError(self.failure(_FLOOD, heard))
 
     def _explained(
-        self, error: BaseException, seconds: float, heard: bytearray
-    ) -> BaseException:
+        self, error: Exception, seconds: float, heard: bytearray
+    ) -> EngineError:
         if isinstance(error, TimeoutError):
             cause = f"gave no answer within {seconds:g} s"
             return EngineTimeoutError(self.failure(cause, heard))
-        if isinstance(error, EOFError | OSError):
-            return EngineError(self.failure(self._how_it_ended(), heard))
-        self.kill()
-        return error
+        return EngineError(self.failure(self._how_it_ended(), heard))
 
     def _how_it_ended(self) -> str:
         try:

@@ -2,6 +2,7 @@
 
 pub mod check;
 mod entrant;
+mod exhibition;
 mod fault;
 mod inventory;
 mod ledger;
@@ -15,6 +16,7 @@ mod spec;
 mod tournament;
 
 pub use entrant::{Entrant, try_out};
+pub use exhibition::Exhibition;
 pub use fault::Patience;
 pub use ledger::Ledger;
 pub use process::{Watch, is_interrupted};

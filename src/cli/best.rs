@@ -1,26 +1,15 @@
 //! `tilefish best`: boards in, one move a line out.
 
-use std::{
-    fs::File,
-    io::{self, IsTerminal, Read, Write},
-    path::{Path, PathBuf},
-    process::ExitCode,
-};
+use std::{path::PathBuf, process::ExitCode};
 
 use serde::{Serialize, Serializer};
 
 use super::{
-    output::{self, note},
+    answering::answer_files,
     reading::Reading,
     searching::{Searching, list_risks, require_risks},
 };
-use crate::{
-    engine::{Analysis, Engine},
-    game::{Board, Move},
-    limits::Limits,
-    notation::{file::Reader, parse_board},
-    serve::exit_when_stdout_closes,
-};
+use crate::{game::Move, limits::Limits};
 
 /// Prints the best move for each board
 ///
@@ -71,112 +60,46 @@ impl Serialize for ByMove {
     }
 }
 
-struct Adviser<'a> {
-    arguments: &'a Arguments,
-    engine: Engine,
-    limits: Limits,
-    has_risks: bool,
-    all_read: bool,
-}
-
 pub fn run(arguments: Arguments) -> anyhow::Result<ExitCode> {
     let mut engine = arguments.searching.engine()?;
-    let has_risks = match require_risks(&mut engine) {
+    let has_risks = match require_risks(&mut engine, "--risk") {
         Err(error) if arguments.risk => return Err(error),
         outcome => outcome.is_ok(),
     };
     if arguments.json || arguments.risk {
         engine.set_option("MultiPV", "4")?;
     }
-    exit_when_stdout_closes();
-    let mut adviser = Adviser {
-        arguments: &arguments,
-        engine,
-        limits: arguments.searching.limits_or(Limits::default()),
-        has_risks,
-        all_read: true,
-    };
-    if arguments.files.is_empty() {
-        adviser.answer_file(Path::new("-"))?;
-    }
-    for path in &arguments.files {
-        adviser.answer_file(path)?;
-    }
-    Ok(ExitCode::from(u8::from(!adviser.all_read)))
-}
-
-impl Adviser<'_> {
-    /// Fails only if stdout does.
-    fn answer_file(&mut self, path: &Path) -> io::Result<()> {
-        if path == Path::new("-") {
-            if io::stdin().is_terminal() && io::stderr().is_terminal() {
-                note("Type or paste a board, such as 2 0 0 0/0 4 0 0/0 0 0 0/0 0 0 2");
+    let limits = arguments.searching.limits_or(Limits::default());
+    let format = arguments.reading.format();
+    answer_files(
+        "best",
+        &arguments.files,
+        format,
+        arguments.json,
+        &mut |board| {
+            let analysis = engine.search(board, &limits);
+            let lines = analysis.lines();
+            let bestmove = analysis
+                .best_move()
+                .map_or("none".into(), |best| best.to_string());
+            if arguments.json {
+                let values = lines.iter().map(|line| (line.first_move, line.value));
+                let risks = lines
+                    .iter()
+                    .filter_map(|line| Some((line.first_move, line.risk?)));
+                Ok(serde_json::to_string(&Answer {
+                    board: board.to_string(),
+                    bestmove,
+                    depth: analysis.depth,
+                    nodes: analysis.nodes,
+                    moves: ByMove(values.collect()),
+                    risks: has_risks.then(|| ByMove(risks.collect())),
+                })?)
+            } else if arguments.risk && !lines.is_empty() {
+                Ok(format!("{bestmove:5}  risk: {}", list_risks(lines)))
+            } else {
+                Ok(bestmove)
             }
-            return self.answer_all("stdin", io::stdin());
-        }
-        let name = path.display().to_string();
-        match File::open(path) {
-            Ok(file) => return self.answer_all(&name, file),
-            Err(_) if parse_board(&name, self.arguments.reading.format().notation).is_ok() => self.complain(
-                "the arguments are files; to give a board, pipe it in: echo 'BOARD' | tilefish best",
-            ),
-            Err(error) => self.complain(&format!("cannot read {name}: {error}")),
-        }
-        Ok(())
-    }
-
-    fn answer_all(&mut self, name: &str, reader: impl Read) -> io::Result<()> {
-        let mut stdout = output::stdout();
-        for found in Reader::new(reader, &self.arguments.reading.format()).boards() {
-            let mut answer = match found {
-                Ok((_, Ok(board))) => self.answer(board)?,
-                Ok((line, Err(cause))) => {
-                    self.complain(&format!("{name}, line {line}: {cause}"));
-                    if self.arguments.json {
-                        serde_json::json!({ "error": cause.to_string(), "file": name, "line": line }).to_string()
-                    } else {
-                        "error".to_owned()
-                    }
-                }
-                Err(error) => {
-                    self.complain(&format!("cannot read {name}: {error}"));
-                    break;
-                }
-            };
-            answer.push('\n');
-            stdout.write_all(answer.as_bytes())?;
-        }
-        Ok(())
-    }
-
-    fn complain(&mut self, cause: &str) {
-        self.all_read = false;
-        note(format_args!("error: {cause}"));
-    }
-
-    fn answer(&mut self, board: Board) -> serde_json::Result<String> {
-        let analysis: Analysis = self.engine.search(board, &self.limits);
-        let lines = analysis.lines();
-        let bestmove = analysis
-            .best_move()
-            .map_or("none".into(), |best| best.to_string());
-        if self.arguments.json {
-            let values = lines.iter().map(|line| (line.first_move, line.value));
-            let risks = lines
-                .iter()
-                .filter_map(|line| Some((line.first_move, line.risk?)));
-            serde_json::to_string(&Answer {
-                board: board.to_string(),
-                bestmove,
-                depth: analysis.depth,
-                nodes: analysis.nodes,
-                moves: ByMove(values.collect()),
-                risks: self.has_risks.then(|| ByMove(risks.collect())),
-            })
-        } else if self.arguments.risk && !lines.is_empty() {
-            Ok(format!("{bestmove:5}  risk: {}", list_risks(lines)))
-        } else {
-            Ok(bestmove)
-        }
-    }
+        },
+    )
 }

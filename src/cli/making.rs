@@ -1,4 +1,4 @@
-//! What `train` and `tune` share: their flags and their progress bar.
+//! What the commands that compute for long share: threads, a progress bar, and the flags of `train` and `tune`.
 
 use std::{path::PathBuf, thread};
 
@@ -23,29 +23,32 @@ pub struct Making {
 
 impl Making {
     pub fn threads(&self) -> usize {
-        self.jobs.map_or_else(
-            || thread::available_parallelism().map_or(1, usize::from),
-            usize::from,
-        )
+        threads_or_cores(self.jobs)
     }
 
     pub fn claim(&self) -> anyhow::Result<Destination> {
         Destination::for_new("--out", &self.out)
     }
+}
 
-    /// Does the work on as many threads as were asked for.
-    pub fn on_threads<T: Send>(
-        &self,
-        work: impl FnOnce() -> anyhow::Result<T> + Send,
-    ) -> anyhow::Result<T> {
-        let threads = rayon::ThreadPoolBuilder::new()
-            .num_threads(self.threads())
-            .spawn_handler(|thread| spawn_thread(2 << 20, || thread.run()).map(drop));
-        threads
-            .build()
-            .context("cannot start the threads; memory may be short")?
-            .install(work)
-    }
+pub fn threads_or_cores(jobs: Option<u16>) -> usize {
+    jobs.map_or_else(
+        || thread::available_parallelism().map_or(1, usize::from),
+        usize::from,
+    )
+}
+
+/// Does the work in a pool of this many threads.
+pub fn on_threads<T: Send>(
+    threads: usize,
+    work: impl FnOnce() -> anyhow::Result<T> + Send,
+) -> anyhow::Result<T> {
+    rayon::ThreadPoolBuilder::new()
+        .num_threads(threads)
+        .spawn_handler(|thread| spawn_thread(8 << 20, || thread.run()).map(drop))
+        .build()
+        .context("cannot start the threads; memory may be short")?
+        .install(work)
 }
 
 /// A bar on stderr, shown only on a terminal.

@@ -1,13 +1,16 @@
 //! The command line: one file a subcommand, arguments in and printing out.
 
+mod answering;
 mod arena;
 mod bench;
 mod best;
+mod board;
 mod check;
 mod completions;
 mod destination;
 mod judging;
 mod making;
+mod odds;
 mod output;
 mod play;
 mod quiz;
@@ -40,7 +43,7 @@ const NO_MEMORY: &str = "there is too little memory to start";
     after_help = "Examples:
   echo '2 0 0 0/0 4 0 0/0 16 8 0/1024 256 32 2' | tilefish best
   printf 'setboard 2 0 0 0/0 4 0 0/0 16 8 0/1024 256 32 2\\ngo movetime 10\\n' | tilefish
-  tilefish play"
+  tilefish board"
 )]
 struct Arguments {
     #[command(subcommand)]
@@ -50,6 +53,8 @@ struct Arguments {
 #[derive(Subcommand)]
 enum Command {
     Best(best::Arguments),
+    Odds(odds::Arguments),
+    Board(board::Arguments),
     Play(play::Arguments),
     Bench(bench::Arguments),
     Arena(Box<arena::Arguments>),
@@ -72,6 +77,8 @@ pub fn run() -> ExitCode {
     let outcome = match command {
         None => serve(),
         Some(Command::Best(arguments)) => best::run(arguments),
+        Some(Command::Odds(arguments)) => odds::run(arguments),
+        Some(Command::Board(arguments)) => board::run(arguments),
         Some(Command::Play(arguments)) => play::run(arguments),
         Some(Command::Bench(arguments)) => bench::run(arguments),
         Some(Command::Arena(arguments)) => arena::run(*arguments),

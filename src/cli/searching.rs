@@ -66,15 +66,15 @@ pub fn setting(text: &str) -> Result<(String, String), &'static str> {
     Ok((name.trim().to_owned(), value.to_owned()))
 }
 
-/// Refuses `--risk` for an evaluator whose values are not risks.
-pub fn require_risks(engine: &mut Engine) -> anyhow::Result<()> {
+/// Refuses an evaluator whose values are not risks, if `what` needs those.
+pub fn require_risks(engine: &mut Engine, what: &str) -> anyhow::Result<()> {
     let lines = engine.evaluate(Game::new(0).board());
     if lines.iter().all(|line| line.risk.is_some()) {
         Ok(())
     } else {
-        Err(usage(
-            "--risk needs the default evaluator; the others know no risk of losing",
-        ))
+        Err(usage(format_args!(
+            "{what} needs the default evaluator; the others know no risk of losing"
+        )))
     }
 }
 

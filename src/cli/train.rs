@@ -11,7 +11,7 @@ use std::{
 use anyhow::{Context, bail, ensure};
 
 use super::{
-    making::{Making, progress_bar},
+    making::{Making, on_threads, progress_bar},
     output::{self, usage},
     searching::setting,
 };
@@ -55,7 +55,7 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: Arguments) -> anyhow::Result<ExitCode> {
-    arguments.making.on_threads(|| train(&arguments))
+    on_threads(arguments.making.threads(), || train(&arguments))
 }
 
 fn train(arguments: &Arguments) -> anyhow::Result<ExitCode> {

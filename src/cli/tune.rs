@@ -6,7 +6,7 @@ use anyhow::ensure;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 
 use super::{
-    making::{Making, progress_bar},
+    making::{Making, on_threads, progress_bar},
     output::{self, usage},
     searching::Searching,
 };
@@ -39,7 +39,7 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: Arguments) -> anyhow::Result<ExitCode> {
-    arguments.making.on_threads(|| tune(&arguments))
+    on_threads(arguments.making.threads(), || tune(&arguments))
 }
 
 fn tune(arguments: &Arguments) -> anyhow::Result<ExitCode> {

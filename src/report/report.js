@@ -43,7 +43,7 @@ function addGames() {
   const games = data.engines.flatMap(({ name, best, worst }) =>
     [{ name, kind: "best", ...best }, { name, kind: "worst", ...worst }]);
   const viewer = stepper((frame) => (frame.slide ? "" : `Ended: ${games[choice.selectedIndex].end}.`));
-  const load = () => viewer.load([games[choice.selectedIndex].playback]);
+  const load = () => viewer.load(framesOf([games[choice.selectedIndex].playback]));
   const choice = html("select", { "aria-label": "Game", change: load }, ...games.map(({ name, kind, seed, score }) =>
     html("option", {}, `${name}: ${kind} game, seed ${seed}, score ${grouped(score)}`)));
   section("Best and worst games", html("p", {}, choice),

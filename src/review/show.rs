@@ -80,6 +80,14 @@ impl Review {
     }
 
     pub fn html(&self) -> String {
+        page::render(
+            "Tilefish review",
+            include_str!("review.js"),
+            &self.page_data(),
+        )
+    }
+
+    pub fn page_data(&self) -> Value {
         let playbacks = self
             .game
             .stretches
@@ -91,7 +99,7 @@ impl Review {
             let flags = [judgement.is_deep, judgement.turn.certain].map(u8::from);
             json!([judgement.best as u8, best, played, flags[0], flags[1]])
         });
-        let data = json!({
+        json!({
             "review": self.json(),
             "summary": self.summary(),
             "ending": self.ending(),
@@ -101,8 +109,7 @@ impl Review {
             "no_mistakes": no_mistakes(),
             "playbacks": playbacks.collect::<Vec<_>>(),
             "turns": turns.collect::<Value>(),
-        });
-        page::render("Tilefish review", include_str!("review.js"), &data)
+        })
     }
 
     fn last_board(&self) -> Board {

@@ -4,9 +4,11 @@
 pub mod common;
 
 mod best;
+mod board;
 #[cfg(target_os = "linux")]
 mod memory;
 mod notations;
+mod odds;
 mod outputs;
 mod play;
 mod tables;
@@ -40,6 +42,9 @@ fn wrong_usage_exits_with_2() {
         "best --set Hush=1",
         "best --risk --set Evaluator=snake",
         "play --set Spawner=kind",
+        "odds --tile 100",
+        "odds --seconds 0",
+        "board --set Evaluator=snake",
         "completions dos",
     ] {
         let output = run(&arguments.split(' ').collect::<Vec<_>>(), "");

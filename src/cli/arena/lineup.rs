@@ -4,7 +4,7 @@ use std::{env, fs::File, path::Path};
 
 use anyhow::{Context, Result, ensure};
 
-use super::{Lineup, indented, note, submissions, usage};
+use super::{EngineWords, Lineup, indented, note, submissions, usage};
 use crate::{
     arena::{
         EngineSpec, Entrant, Patience, Terms, is_interrupted, name_apart, roster_line, try_out,
@@ -12,6 +12,16 @@ use crate::{
     notation::file::Lines,
     record::Conditions,
 };
+
+impl EngineWords {
+    pub fn specs(&self, shared: &Terms) -> Result<Vec<EngineSpec>> {
+        let parse = |words: &Vec<String>| {
+            EngineSpec::parse(words, shared)
+                .map_err(|error| usage(format!("--engine {:?}: {error:#}", words[0])))
+        };
+        self.0.iter().map(parse).collect()
+    }
+}
 
 impl Lineup {
     fn folder(&self) -> Option<&Path> {
@@ -21,11 +31,7 @@ impl Lineup {
     /// The engines in the order given: those of `--engine`, then the roster's.
     pub fn specs(&self) -> Result<Vec<EngineSpec>> {
         let shared = self.shared.settings();
-        let mut specs = Vec::new();
-        for words in &self.engines.0 {
-            let spec = EngineSpec::parse(words, &shared);
-            specs.push(spec.map_err(|error| usage(format!("--engine {:?}: {error:#}", words[0])))?);
-        }
+        let mut specs = self.engines.specs(&shared)?;
         if let Some(folder) = self.folder() {
             specs.extend(submissions::specs(folder, self.run.as_deref(), &shared)?);
         } else if let Some(path) = &self.roster {

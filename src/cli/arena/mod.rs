@@ -11,7 +11,7 @@ use std::{io::Write, num::NonZeroUsize, ops::ControlFlow, path::Path, process::E
 
 use anyhow::{Context, Result, ensure};
 
-pub use arguments::{Arguments, Lineup, Waits};
+pub use arguments::{Arguments, EngineWords, Lineup, Waits};
 use positions::Saver;
 pub use positions::read as read_positions;
 use progress::ProgressLine;

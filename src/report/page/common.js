@@ -6,13 +6,13 @@ const main = document.querySelector("main");
 function fill(node, attributes, children) {
   for (const [name, value] of Object.entries(attributes)) {
     if (typeof value === "function") node.addEventListener(name, value);
-    else node.setAttribute(name, value);
+    else if (value !== false) node.setAttribute(name, value);
   }
   node.append(...children);
   return node;
 }
 
-/** An element. A function among the attributes listens for the event of that name. */
+/** An element. A function among the attributes listens for the event of that name, and `false` leaves one out. */
 function html(tag, attributes = {}, ...children) {
   return fill(document.createElement(tag), attributes, children);
 }
@@ -50,3 +50,10 @@ function addTable(content) {
 }
 
 const grouped = (number) => Math.round(number).toLocaleString("en-US");
+
+function button(label, click, attributes = {}) {
+  return html("button", { type: "button", click, ...attributes }, label);
+}
+
+/** A share in percent. Risks differ by orders of magnitude, so small ones get more decimals. */
+const percent = (share) => `${(100 * share).toFixed(share < 0.001 ? 3 : share < 0.01 ? 2 : 1)}%`;

@@ -1,4 +1,4 @@
-//! Self-contained HTML pages, with a plot and a game stepper for their scripts to use.
+//! Self-contained HTML pages, with a board, a stepper and plots for their scripts to use.
 //!
 //! Users' text reaches a page only as JSON data, which the scripts show as text nodes.
 
@@ -9,6 +9,20 @@ use crate::game::{Board, Direction, Placement};
 
 /// A page that runs `script` with `data` in scope.
 pub fn render(title: &'static str, script: &'static str, data: &impl Serialize) -> String {
+    assemble(title, script, "", data)
+}
+
+/// Like [`render`], with more style, for a page that may send requests to its own server.
+pub fn render_served(
+    title: &'static str,
+    script: &'static str,
+    style: &'static str,
+    data: &impl Serialize,
+) -> String {
+    assemble(title, script, style, data).replacen("img-src", "connect-src 'self'; img-src", 1)
+}
+
+fn assemble(title: &str, script: &str, style: &str, data: &impl Serialize) -> String {
     // Without a `<`, no string can end the element that holds it, or open a comment.
     let data = serde_json::to_string(data)
         .expect("page data has only text keys")
@@ -16,11 +30,15 @@ pub fn render(title: &'static str, script: &'static str, data: &impl Serialize) 
     format!(
         include_str!("page.html"),
         title = title,
-        style = include_str!("page.css"),
+        style = [include_str!("page.css"), style].concat(),
         data = data,
-        common = include_str!("common.js"),
-        plot = include_str!("plot.js"),
-        stepper = include_str!("stepper.js"),
+        parts = concat!(
+            include_str!("common.js"),
+            include_str!("rules.js"),
+            include_str!("board.js"),
+            include_str!("stepper.js"),
+            include_str!("plot.js")
+        ),
         script = script,
     )
 }
@@ -32,7 +50,7 @@ pub fn is_page(text: &str) -> bool {
     text.starts_with(start) && text.contains(r#"<script id="data" type="application/json">"#)
 }
 
-/// An unbroken run of play, in the form that `stepper.js` reads.
+/// An unbroken run of play, in the form that `rules.js` reads.
 #[derive(Clone, Serialize)]
 pub struct Playback {
     start: [u8; 16],

@@ -1,4 +1,4 @@
-// Line plots of a share, from 0 to 100%, against a count.
+// Line plots of a share, from 0 to at most 100%, against a count.
 
 const COLOURS = ["#2f7ed8", "#e8710a", "#1e9e6a", "#cc4f9a", "#8a6fdf", "#a08400", "#12a4b8", "#d43d3d"];
 const DASHES = ["", "7 3", "2 3", "10 3 2 3", "14 5"];
@@ -29,20 +29,20 @@ function ticks(from, to, logarithmic, most) {
  * Empty axes. `line` draws on them, `x` and `y` turn values into places, and `valueAt` turns a
  * pointer event into a value of x. A logarithmic x must start above 0.
  */
-function plot({ from, to, logarithmic = false, xLabel, yLabel, width = 520, height = 320 }) {
+function plot({ from, to, logarithmic = false, xLabel, yLabel, width = 520, height = 320, most = 1 }) {
   const [left, right, top, bottom] = [58, width - 24, 12, height - 44];
   const [warp, unwarp] = logarithmic ? [Math.log, Math.exp] : [Number, Number];
   to = Math.max(to, logarithmic ? 2 * from : from + 1);
   const span = warp(to) - warp(from);
   const x = (value) => left + ((right - left) * (warp(Math.max(value, from)) - warp(from))) / span;
-  const y = (share) => bottom - (bottom - top) * share;
+  const y = (share) => bottom - ((bottom - top) * share) / most;
   const node = svg("svg", {
     class: "plot", viewBox: `0 0 ${width} ${height}`, role: "img", "aria-label": `${yLabel} against ${xLabel}`,
   });
-  for (const share of [0, 0.25, 0.5, 0.75, 1]) {
+  for (const share of [0, 0.25, 0.5, 0.75, 1].map((part) => part * most)) {
     node.append(
       svg("line", { class: "grid", x1: left, x2: right, y1: y(share), y2: y(share) }),
-      svg("text", { x: left - 6, y: y(share) + 4, "text-anchor": "end" }, `${100 * share}%`));
+      svg("text", { x: left - 6, y: y(share) + 4, "text-anchor": "end" }, `${Math.round(100 * share)}%`));
   }
   for (const mark of ticks(from, to, logarithmic, width / 75)) {
     node.append(
@@ -51,7 +51,7 @@ function plot({ from, to, logarithmic = false, xLabel, yLabel, width = 520, heig
   }
   node.append(
     svg("text", { x: (left + right) / 2, y: height - 6, "text-anchor": "middle" }, xLabel),
-    svg("text", { transform: `translate(13 ${y(0.5)}) rotate(-90)`, "text-anchor": "middle" }, yLabel));
+    svg("text", { transform: `translate(13 ${y(most / 2)}) rotate(-90)`, "text-anchor": "middle" }, yLabel));
   return {
     node, x, y,
     line(points, style, title) {
@@ -65,4 +65,30 @@ function plot({ from, to, logarithmic = false, xLabel, yLabel, width = 520, heig
       return unwarp(warp(from) + (span * (place - left)) / (right - left));
     },
   };
+}
+
+/**
+ * The risk of the judged frames, with a dot for each of the `mistakes` among them. A click calls
+ * `seek` with a move's number, and `mark` moves the cursor to one.
+ */
+function riskPlot({ frames, mistakes, seek, width, height }) {
+  const [moves, judged] = [frames.at(-1).move, frames.filter((frame) => frame.judged)];
+  // The highest risk in each pixel's worth of moves, so that no crisis falls between points.
+  const [step, peaks] = [Math.ceil(moves / width), []];
+  for (let from = 0; from < judged.length; from += step) {
+    peaks.push([judged[from].move, Math.max(...judged.slice(from, from + step).map((frame) => frame.judged.bestRisk))]);
+  }
+  const highest = Math.max(...peaks.map(([, risk]) => risk), ...mistakes.map((frame) => frame.judged.playedRisk));
+  const most = [0.04, 0.2].find((share) => highest <= share) ?? 1;
+  const axes = plot({ from: 0, to: moves, xLabel: "Move", yLabel: "Risk of losing", width, height, most });
+  const cursor = svg("line", { class: "cursor", y1: axes.y(0), y2: axes.y(most) });
+  const goTo = (move) => (event) => {
+    event.stopPropagation();
+    seek(move ?? Math.round(axes.valueAt(event)));
+  };
+  axes.line(peaks, { ...lineStyle(0), style: "stroke-width: 1.25" }, "Risk with the best slide");
+  fill(axes.node, { class: "plot seekable", click: goTo() }, [cursor, ...mistakes.map(({ move, judged }) =>
+    svg("circle", { class: "mistake", cx: axes.x(move), cy: axes.y(judged.playedRisk), r: 5, click: goTo(move) },
+      svg("title", {}, `Move ${grouped(move)}`)))]);
+  return { node: axes.node, mark: (move) => fill(cursor, { x1: axes.x(move), x2: axes.x(move) }, []) };
 }

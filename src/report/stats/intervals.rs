@@ -19,6 +19,10 @@ impl Estimate {
         Self { value, low, high }
     }
 
+    pub fn exact(value: f64) -> Self {
+        Self::new(value, Some((value, value)))
+    }
+
     pub fn interval(self) -> Option<(f64, f64)> {
         self.low.zip(self.high)
     }

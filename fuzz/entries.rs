@@ -1,0 +1,104 @@
+//! What each fuzz target does with its bytes. It is compiled into the library under
+//! `--cfg fuzzing`, since the readers are not public.
+
+use std::{io::Write, sync::LazyLock};
+
+use crate::{
+    Board, Engine, Game, Limits,
+    engine::StagedEvaluator,
+    eval::{classic::Weights, network::Network},
+    notation::{
+        Notation,
+        file::{Format, Reader},
+    },
+    protocol::{Command, Reply},
+    record::GameRecord,
+    review::{self, Choice},
+    train::Trainer,
+};
+
+/// A file of boards in each notation. A board that is read must read back as itself.
+pub fn boards(bytes: &[u8]) {
+    let notation = [
+        Notation::Tiles,
+        Notation::Exp,
+        Notation::Hex,
+        Notation::Bitboard,
+    ][bytes.len() % 8 / 2 * (bytes.len() % 2)];
+    let format = Format {
+        notation,
+        ..Format::default()
+    };
+    let found = Reader::new(bytes, &format)
+        .boards()
+        .filter_map(|found| found.unwrap().1.ok());
+    for board in found.chain(String::from_utf8_lossy(bytes).parse::<Board>()) {
+        assert_eq!(board.to_string().parse(), Ok(board));
+    }
+}
+
+/// Lines from a harness or an engine. A command that is read must be written as one that reads.
+pub fn commands(bytes: &[u8]) {
+    for line in String::from_utf8_lossy(bytes).lines() {
+        let _ = Reply::parse(line);
+        if let Ok(Some(command)) = Command::parse(line) {
+            Command::parse(&command.to_string()).unwrap();
+        }
+    }
+}
+
+/// A results file, through to each form of its report.
+pub fn results(bytes: &[u8]) {
+    let mut file = tempfile::NamedTempFile::new().unwrap();
+    file.write_all(bytes).unwrap();
+    REPORT
+}
+
+/// Anything that `review` reads. Each turn that it finds must be legal.
+pub fn logs(bytes: &[u8]) {
+    let found = review::read(
+        bytes,
+        "",
+        &Format::default(),
+        &Choice::default(),
+        &mut |_| Ok(()),
+    );
+    for turn in found.iter().flat_map(|game| game.turns()) {
+        let after = turn.board.slide(turn.slide).unwrap().0;
+        assert!(
+            turn.placement
+                .is_none_or(|tile| after.place(tile).is_some())
+        );
+    }
+}
+
+/// A network, classic weights or a checkpoint, with its checksum put right. Weights that are taken must play.
+pub fn weights(bytes: &[u8]) {
+    static ENGINE: LazyLock<std::sync::Mutex<Engine>> = LazyLock::new(Default::default);
+    let mut bytes = bytes.to_vec();
+    let weights = if bytes.starts_with(Trainer::FILE_START) {
+        bytes.extend(crc32fast::hash(&bytes).to_le_bytes());
+        return drop(Trainer::resume(&bytes));
+    } else if bytes.starts_with(Network::MAGIC) && bytes.len() >= 20 {
+        let numbers = [bytes.len() as u32, crc32fast::hash(&bytes[20..])];
+        bytes[12..20].copy_from_slice(numbers.map(u32::to_le_bytes).as_flattened());
+        Network::from_bytes(&bytes)
+            .ok()
+            .map(|network| StagedEvaluator::network(network.into()))
+    } else {
+        Weights::from_json(&String::from_utf8_lossy(&bytes))
+            .ok()
+            .map(|weights| StagedEvaluator::classic(&weights))
+    };
+    if let Some(weights) = weights {
+        let mut engine = ENGINE.lock().unwrap();
+        engine.set_weights(weights);
+        assert!(
+            engine
+                .search(Game::new(1).board(), &Limits::depth(2))
+                .lines()[0]
+                .value
+                .is_finite()
+        );
+    }
+}

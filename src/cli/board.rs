@@ -1,0 +1,109 @@
+//! `tilefish board`: the analysis board, as a page on this machine.
+
+use std::{io::Write, process::ExitCode, sync::Arc, thread, time::Duration};
+
+use anyhow::{Result, anyhow};
+
+use super::{
+    arena::{EngineWords, INTERRUPTED},
+    judging::read_judge,
+    output::{note, stdout},
+    reading::Reading,
+    searching::{Searching, require_risks},
+};
+use crate::{
+    analysis_board::{Analyst, Bot, listen},
+    arena::{Patience, Terms, Watch, is_interrupted, name_apart, try_out},
+    limits::Limits,
+};
+
+/// For a move of Tilefish, and of another engine, that is being watched.
+const OWN_MOVETIME: Duration = Duration::from_millis(1);
+const BOT_MOVETIME: Duration = Duration::from_millis(100);
+/// Nothing is at stake, so a slow bot is waited for.
+const PATIENCE: Patience = Patience {
+    margin: Duration::from_secs(20),
+    timeout: Duration::from_secs(20),
+    startup: Duration::from_secs(10),
+};
+
+/// Opens an analysis board in the browser
+///
+/// Set up or paste a board, get hints and odds, follow a game played elsewhere, step through a
+/// log, or watch an engine. The page is served to this machine only. The limits are for the
+/// engines that you watch: by default 1 ms a move for Tilefish, and 100 ms for another.
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  tilefish board
+  tilefish board --engine 'python3 bot.py' name=mine")]
+pub struct Arguments {
+    /// Only print the address
+    #[arg(long)]
+    no_open: bool,
+    /// The port to listen on, or 0 for any [default: 2048, or any if that is taken]
+    #[arg(long, value_name = "N")]
+    port: Option<u16>,
+    #[command(flatten)]
+    engines: EngineWords,
+    #[command(flatten)]
+    searching: Searching,
+    #[command(flatten)]
+    reading: Reading,
+}
+
+pub fn run(arguments: Arguments) -> Result<ExitCode> {
+    let Arguments { searching, .. } = arguments;
+    let mut engine = searching.engine()?;
+    require_risks(&mut engine, "the board")?;
+    let four_chance = engine.four_chance();
+    let Limits {
+        movetime,
+        depth,
+        nodes,
+        ..
+    } = searching.limits_or(Limits::movetime(BOT_MOVETIME));
+    let mut specs = arguments.engines.specs(&Terms {
+        movetime,
+        depth,
+        nodes,
+        ..Terms::default()
+    })?;
+    name_apart(&mut specs)?;
+
+    let _watch = Watch::start()?;
+    let entrants = try_out(&specs, &PATIENCE, 1)
+        .into_iter()
+        .collect::<Result<Vec<_>, _>>();
+    let entrants = entrants
+        .map_err(|failed| anyhow!("{}: {}", failed.name, failed.failure.unwrap_or_default()))?;
+    thread::scope(|scope| {
+        let bots = entrants
+            .iter()
+            .map(|entrant| Bot::start(scope, entrant, PATIENCE, four_chance));
+        let analyst = Analyst {
+            bots: bots.collect::<Result<_, _>>()?,
+            judge: read_judge("default")?,
+            format: arguments.reading.format(),
+            watch_limits: searching.limits_or(Limits::movetime(OWN_MOVETIME)),
+            hinter: engine.into(),
+            new_engine: Box::new(move || searching.engine()),
+        };
+        let analyst = Arc::new(analyst);
+        let served = serve(&analyst, arguments.port, arguments.no_open);
+        analyst.bots.iter().for_each(Bot::dismiss);
+        served
+    })
+}
+
+fn serve(analyst: &Arc<Analyst>, port: Option<u16>, no_open: bool) -> Result<ExitCode> {
+    let address = format!("http://{}/", listen(Arc::clone(analyst), port)?);
+    writeln!(stdout(), "{address}")?;
+    if !no_open && open::that_detached(&address).is_err() {
+        note("No browser could be opened, so open that address yourself.");
+    }
+    note("Ctrl-C ends the board.");
+    while !is_interrupted() {
+        thread::sleep(Duration::from_millis(100));
+    }
+    Ok(INTERRUPTED.into())
+}

@@ -1,0 +1,107 @@
+//! `tilefish odds`.
+
+use serde_json::{Value, json};
+
+use crate::common::*;
+
+/// Only `left` and `up` are legal. After `left`, a 2 ends the game, and a 4 does not.
+const NEEDS_A_FOUR: &str = "0 8 16 4/64 32 8 64/8 16 32 8/16 8 16 32";
+const CRISIS: &str = "256 128 64 2/4 8 32 16/2 16 4 8/0 2 8 2";
+
+fn odds(board: &str, flags: &str) -> Value {
+    let line = format!("odds --json {flags}");
+    let output = run(&Vec::from_iter(line.split(' ')), board);
+    assert_eq!(output.status, Some(0), "{output:?}");
+    objects(&output.stdout).remove(0)
+}
+
+fn ends(estimate: &Value) -> [f64; 2] {
+    ["low", "high"].map(|end| estimate[end].as_f64().unwrap())
+}
+
+#[test]
+fn odds_agree_with_the_raw_rate_of_the_arena() {
+    let folder = tempfile::tempdir().unwrap();
+    let [start, out] = ["start", "out"].map(|name| folder.path().join(name).display().to_string());
+    std::fs::write(&start, CRISIS).unwrap();
+    for four_chance in ["10", "50"] {
+        let _ = std::fs::remove_file(&out);
+        let mut arena = vec![
+            "arena",
+            "--engine",
+            "tilefish",
+            "depth=1",
+            "--games=1000",
+            "--seed=5000",
+            "--target=512",
+        ];
+        arena.extend([
+            "--positions",
+            &start,
+            "--out",
+            &out,
+            "--four-chance",
+            four_chance,
+        ]);
+        assert_eq!(run(&arena, "").status, Some(0));
+        let report = objects(&run(&["report", "--json", &out], "").stdout).remove(0);
+        let found = odds(
+            CRISIS,
+            &format!("--depth=1 --games=1000 --set FourChance={four_chance}"),
+        );
+        let ([low, high], [least, most]) = (
+            ends(&found["odds"]),
+            ends(&report["engines"][0]["rates"]["512"]),
+        );
+        assert!(
+            low < most && least < high && high - low < 0.07,
+            "{found} {least} {most}"
+        );
+        assert_eq!(
+            found["odds"],
+            found["moves"][found["bestmove"].as_str().unwrap()]
+        );
+    }
+}
+
+#[test]
+fn the_odds_of_a_four_decide() {
+    let after_left = |percent| {
+        odds(
+            NEEDS_A_FOUR,
+            &format!("--games=50 --set FourChance={percent}"),
+        )["moves"]["left"]["value"]
+            .clone()
+    };
+    assert_eq!(after_left(0), 0.0);
+    assert!(after_left(100).as_f64().unwrap() > 0.0);
+}
+
+#[test]
+fn a_number_of_games_gives_the_same_odds_on_any_number_of_cores() {
+    let found = odds(CRISIS, "--games=30 --jobs=1");
+    assert_eq!(found, odds(CRISIS, "--games=30 --jobs=3"));
+    assert_eq!((&found["tile"], &found["games"]), (&json!(512), &json!(30)));
+    assert_ne!(found, odds(CRISIS, "--games=30 --seed=99"));
+}
+
+#[test]
+fn settled_and_bad_boards_need_no_playout() {
+    let output = run(
+        &["odds", "--tile=512", "--seconds=0.01"],
+        format!("{BOARD}\n{GAME_OVER}\n3\n{CRISIS}\n"),
+    );
+    assert_eq!(output.status, Some(1));
+    assert_eq!(
+        output.lines()[..3],
+        [
+            "512: 100%, since it is on the board",
+            "512: 0%, since the game is over",
+            "error"
+        ]
+    );
+    assert!(
+        output.lines()[3].contains("playouts for each slide") && output.lines().len() == 6,
+        "{output:?}"
+    );
+}
