@@ -7,12 +7,14 @@ use crate::{
     Board, Engine, Game, Limits,
     engine::StagedEvaluator,
     eval::{classic::Weights, network::Network},
+    judge::Judge,
     notation::{
         Notation,
         file::{Format, Reader},
     },
     protocol::{Command, Reply},
-    record::GameRecord,
+    record::{GameRecord, Judgement},
+    report::{Panel, Report},
     review::{self, Choice},
     train::Trainer,
 };
@@ -47,11 +49,30 @@ pub fn commands(bytes: &[u8]) {
     }
 }
 
+struct BuiltIn;
+
+impl Panel for BuiltIn {
+    fn is_named_for(&self, _: &str) -> bool {
+        false
+    }
+
+    fn judge(&self, game: &GameRecord, four_chance: f64) -> anyhow::Result<Judgement> {
+        Judge::new(Network::embedded()?).judge(game, four_chance)
+    }
+}
+
 /// A results file, through to each form of its report.
 pub fn results(bytes: &[u8]) {
     let mut file = tempfile::NamedTempFile::new().unwrap();
     file.write_all(bytes).unwrap();
-    REPORT
+    if let Ok(report) = Report::read_engines(&[file.path().into()], &[], None, &BuiltIn) {
+        let _ = (
+            report.text(),
+            report.csv(),
+            report.html(""),
+            serde_json::to_string(&report),
+        );
+    }
 }
 
 /// Anything that `review` reads. Each turn that it finds must be legal.

@@ -47,11 +47,8 @@ def test_the_wheel_plays_and_referees_with_nothing_on_path(tmp_path, run):
     own, student = json.loads(
         run(tilefish, "report", "out", "--json", **stranger).stdout
     )["engines"]
-    assert (own["mean"]["value"], student["name"], student["games"]) == (
-        score,
-        "one",
-        1,
-    )
+    assert (own["mean"]["value"], student["name"]) == (score, "one")
+    assert student["mean"]["value"] > 0
 
     web = run(python, "-m", "tilefish.web", "index.html", status=1, **stranger)
     assert "pip install playwright" in web.stderr

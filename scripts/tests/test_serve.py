@@ -11,7 +11,9 @@ BOT = "from tilefish import *\nserve(lambda board: legal_moves(board)[-1])"
 
 
 def test_it_keeps_every_rule_that_needs_no_search(tilefish, script, run):
-    lines = run(tilefish, "check", shlex.join(script(BOT))).stdout.splitlines()
+    lines = run(
+        tilefish, "check", "--verbose", shlex.join(script(BOT))
+    ).stdout.splitlines()
     assert {line[7:] for line in lines if line.startswith("  no ")} <= {
         "as placer it gives a placement (duels need this)",
         "a search reports its score and pv",

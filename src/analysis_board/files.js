@@ -60,12 +60,12 @@ function copyBoard() {
   navigator.clipboard.writeText(text).then(() => say(`Copied ${text}`), () => say("The browser refuses to copy. The board is in the text box."));
 }
 
-const pasteBox = html("textarea", { rows: 2, spellcheck: "false", "aria-label": "Board to paste", placeholder: "Paste a board, such as 2 0 0 0/0 4 0 0/0 0 0 0/0 0 0 2" });
+const pasteBox = html("textarea", { rows: 3, spellcheck: "false", "aria-label": "Board to paste", placeholder: "Paste a board, such as 2 0 0 0/0 4 0 0/0 0 0 0/0 0 0 2" });
 const fileInput = html("input", { type: "file", hidden: "", change() {
   if (fileInput.files[0]) openFile(fileInput.files[0]);
   fileInput.value = "";
 } });
-const files = html("div", { class: "card" },
+const files = html("div", { class: "card files" },
   html("div", { class: "paste" }, pasteBox, button("Set board", () => pasteBoard(pasteBox.value))),
   row(button("Open a game", () => fileInput.click()), button("Save game", saveGame), button("Copy board", copyBoard), fileInput, gameChoice));
 

@@ -19,6 +19,7 @@ const mistakeButtons = [button("Previous mistake", () => jump(-1)), button("Next
 function say(text, isBad = false) {
   message.textContent = text;
   message.classList.toggle("bad", isBad);
+  if (isBad) message.scrollIntoView({ block: "nearest" });
 }
 
 function jump(direction) {
@@ -53,7 +54,7 @@ const viewer = stepper((frame) => {
   changed();
   advise().catch(complain);
   suggest(frame).catch(complain);
-  if (frame.judged?.isMistake) return `A mistake: ${frame.slide} added ${percent(addedRisk(frame))} to the risk of ${frame.judged.best}.`;
+  if (frame.judged?.isMistake) return `A mistake: ${frame.judged.best} was safer.`;
   return isOver(frame.cells) && frame.cells.some(Boolean) ? "The game is over." : "";
 }, { view, arrowKeys: false, playLabel: "Replay" });
 
@@ -103,13 +104,12 @@ addEventListener("resize", changed);
 addEventListener("pagehide", store);
 
 main.append(html("div", { class: "desk" },
-  html("div", {}, viewer.node),
+  html("div", {}, viewer.node, html("div", { class: "card history" }, plotHolder, row(...mistakeButtons, backButton))),
   html("div", {},
     message,
     html("div", { class: "card" }, tabs, ...panels),
-    html("div", { class: "card" }, html("h2", {}, "Risk of losing ", advice.depth), advice.rows, row(advice.ask, advice.tile), advice.odds)),
-  html("div", { class: "card" }, plotHolder, row(...mistakeButtons, backButton)),
-  files));
+    html("div", { class: "card" }, html("h2", {}, "Risk of losing ", advice.depth), advice.rows, row(advice.ask, advice.tile), advice.odds),
+    files)));
 main.append(note("Keys: , and . step through the game, N and P go to the next and previous mistake, and O asks for the odds."));
 if (!restore()) newGame();
 viewer.node.focus({ preventScroll: true });

@@ -6,7 +6,7 @@ use crate::common::*;
 
 /// Only `left` and `up` are legal. After `left`, a 2 ends the game, and a 4 does not.
 const NEEDS_A_FOUR: &str = "0 8 16 4/64 32 8 64/8 16 32 8/16 8 16 32";
-const CRISIS: &str = "256 128 64 2/4 8 32 16/2 16 4 8/0 2 8 2";
+const CRISIS: &str = "128 2 256 4/4 64 8 32/2 16 4 64/0 32 8 2";
 
 fn odds(board: &str, flags: &str) -> Value {
     let line = format!("odds --json {flags}");
