@@ -129,7 +129,11 @@ impl Lock {
     fn take(output: &Path) -> Result<Self> {
         let name = output.file_name().unwrap_or_default().display();
         let path = output.with_file_name(format!(".{name}.tilefish-lock"));
-        let file = File::options().append(true).create(true).open(&path);
+        let file = File::options()
+            .write(true)
+            .create(true)
+            .truncate(false)
+            .open(&path);
         let file = file.with_context(|| format!("cannot write {}", path.display()))?;
         // A file system without locks is no reason to refuse the run.
         if let Err(TryLockError::WouldBlock) = file.try_lock() {

@@ -97,6 +97,9 @@ impl Writer {
                     writeln!(rest, "{}", serde_json::to_string(&entry)?)?;
                 }
             }
+            // Windows does not replace a file that is open.
+            #[cfg(windows)]
+            drop(locked);
             Ok(aside.file.sync_all()?)
         })?;
         Ok(games)

@@ -3,6 +3,7 @@
 #[path = "../common/mod.rs"]
 pub mod common;
 
+mod arena;
 mod best;
 mod board;
 #[cfg(target_os = "linux")]
