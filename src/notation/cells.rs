@@ -68,7 +68,8 @@ fn exponent(cell: Cell, text: &str, notation: Notation) -> Result<u8, BoardError
         Notation::Hex if text == "." => return Ok(0),
         Notation::Hex => {
             let hint = "but hex cells are 0 to 9 and a to h";
-            return u8::from_str_radix(text, 18).or(refuse!("cell {cell} holds {text:?}, {hint}"));
+            let digit = u8::from_str_radix(text, 18).ok().filter(|&n| n < 18);
+            return digit.map_or(refuse!("cell {cell} holds {text:?}, {hint}"), Ok);
         }
         _ => number(text),
     };

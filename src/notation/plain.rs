@@ -47,14 +47,11 @@ fn parted(mut word: &str) -> Row {
         && rest.ends_with(|c: char| c.is_ascii_digit())
         && !rest.contains('.')
     {
-        cells.push(&word[rest.len()..]);
+        cells.push(word[rest.len()..].into());
         word = rest;
     }
-    [word]
-        .iter()
-        .chain(cells.iter().rev())
-        .map(|&cell| cell.into())
-        .collect()
+    cells.push(word.into());
+    cells.into_iter().rev().collect()
 }
 
 pub fn count_cells(text: &str) -> usize {

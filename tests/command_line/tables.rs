@@ -105,3 +105,9 @@ fn a_list_longer_than_the_limit_for_a_board_gives_every_board() {
         assert!(read(&[], text) == vec![BOARD; 30_000]);
     }
 }
+
+#[test]
+fn a_hex_cell_in_a_table_is_one_digit() {
+    let table = format!("{}\n20{}\n", heading("c"), ",0".repeat(15));
+    assert!(read(&["--notation=hex"], table)[0].contains("cell a1 holds \"20\""));
+}

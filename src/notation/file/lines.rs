@@ -1,6 +1,6 @@
 //! Bytes to lines of text, in bounded memory. Lines may end in LF, CRLF or CR.
 
-use std::io::{self, Read};
+use std::io::{self, BufRead, BufReader, Read};
 
 use encoding_rs::{Decoder, Encoding};
 
@@ -91,31 +91,20 @@ impl LineBuffer {
 }
 
 /// The lines of a file or a pipe, each as soon as it has come.
-pub struct Lines<R> {
-    source: R,
-    buffer: LineBuffer,
-    chunk: Vec<u8>,
-}
+pub struct Lines<R>(BufReader<R>, LineBuffer);
 
 impl<R: Read> Lines<R> {
     pub fn new(source: R, encoding: &'static Encoding) -> Self {
-        let (buffer, chunk) = (LineBuffer::new(encoding), vec![0; 64 << 10]);
-        Self {
-            source,
-            buffer,
-            chunk,
-        }
+        Self(BufReader::new(source), LineBuffer::new(encoding))
     }
 
     /// The next line, or `None` at the end.
     pub fn next_line(&mut self) -> io::Result<Option<TextLine<'_>>> {
-        while !self.buffer.has_line() && !self.buffer.is_done() {
-            match self.source.read(&mut self.chunk) {
-                Ok(length) => self.buffer.feed(&self.chunk[..length]),
-                Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
-                Err(error) => return Err(error),
-            }
+        let Self(source, lines) = self;
+        while !lines.has_line() && !lines.is_done() {
+            lines.feed(source.fill_buf()?);
+            source.consume(source.buffer().len());
         }
-        Ok(self.buffer.pop())
+        Ok(lines.pop())
     }
 }
