@@ -270,6 +270,7 @@ fn every_cut_and_every_changed_byte_of_a_network_is_refused() {
 }
 
 #[test]
+#[cfg(feature = "cli")]
 fn a_wrong_classic_weights_file_is_refused_with_its_cause() {
     let good = serde_json::to_string(&Weights::classic(Classic::Blend)).unwrap();
     assert_eq!(

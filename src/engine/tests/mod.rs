@@ -234,6 +234,7 @@ fn the_default_evaluator_rescues_a_weak_players_games() {
 }
 
 #[test]
+#[cfg(feature = "cli")]
 fn a_refused_weights_file_leaves_the_weights_as_they_were() {
     let folder = tempfile::tempdir().unwrap();
     let file = |name: &str, bytes: &[u8]| {
