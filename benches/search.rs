@@ -6,13 +6,13 @@ use std::process::Command;
 
 const ROUNDS: usize = 5;
 
-/// The nodes and seconds of one run. `settings` are flags and options; `scalar` forces that path.
+/// The nodes and seconds of one run. `settings` are flags and options; `scalar` and `avx2` force those paths.
 fn bench(settings: &str) -> (f64, f64) {
     let mut command = Command::new(env!("CARGO_BIN_EXE_tilefish"));
     command.arg("bench").env_remove("TILEFISH_SIMD");
     for word in settings.split_whitespace() {
         match word {
-            "scalar" => command.env("TILEFISH_SIMD", word),
+            "scalar" | "avx2" => command.env("TILEFISH_SIMD", word),
             flag if flag.starts_with("--") => command.arg(flag),
             option => command.args(["--set", option]),
         };
@@ -51,7 +51,11 @@ fn compare(title: &str, shared: &str, variants: &[(&str, &str)]) {
 }
 
 fn main() {
-    let paths = [("portable", "scalar"), ("vector", "")];
+    let paths = [
+        ("portable", "scalar"),
+        ("avx2, if there", "avx2"),
+        ("fastest", ""),
+    ];
     for shared in [
         "--depth=5",
         "--depth=4 Evaluator=snake",

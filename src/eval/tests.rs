@@ -138,16 +138,18 @@ fn every_path_gives_the_same_risks_for_any_shape_and_weights() {
     ];
     let networks = odd.map(|(shape, scale)| arbitrary_network(shape, scale).into());
     for network in networks.into_iter().chain([Network::embedded().unwrap()]) {
-        let mut risks = vec![0.0; boards.len()];
-        with_kernel!(CpuPath::fastest(), |kernel| network.risks(
-            kernel,
-            &mut Scratch::default(),
-            &boards,
-            &mut risks
-        ));
-        for (&board, fast) in boards.iter().zip(risks) {
-            assert_eq!(fast, risk(&network, board), "{board}");
-            assert!(fast > 0.0 && fast < 1.0);
+        for path in CpuPath::all() {
+            let mut risks = vec![0.0; boards.len()];
+            with_kernel!(path, |kernel| network.risks(
+                kernel,
+                &mut Scratch::default(),
+                &boards,
+                &mut risks
+            ));
+            for (&board, fast) in boards.iter().zip(risks) {
+                assert_eq!(fast, risk(&network, board), "{board}");
+                assert!(fast > 0.0 && fast < 1.0);
+            }
         }
     }
 }

@@ -9,6 +9,8 @@ mod seeded;
 pub mod tests;
 
 pub use board::Board;
+#[cfg(target_arch = "x86_64")]
+pub(crate) use kernel::Avx512;
 pub(crate) use kernel::{CpuPath, Kernel, Portable, Simd, with_kernel};
 pub use moves::{Cell, Direction, Move, ParseMoveError, Placement};
 pub use position::{IllegalMove, Position, Side};

@@ -22,6 +22,8 @@ const TEAMS: usize = 32;
 const MOVES_PER_TURN: usize = 48;
 /// After this share of a run, the kept keys stay as they are, so that every row has time to settle.
 const KEYS_SETTLE: f32 = 0.8;
+/// The moves that a run counts before it changes the keys of the network that it started from.
+const FIRST_CENSUS: u64 = 200_000_000;
 
 /// What a run was asked to do. A checkpoint resumes only the same plan.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -129,7 +131,9 @@ impl Trainer {
         let before = last_choice(self.moves);
         self.moves += self.samples.len() as u64;
         let since = last_choice(self.moves) - before;
-        if since > 0 && done < KEYS_SETTLE && self.network().shape().keep > 0 {
+        // The keys of a trained network were chosen from far more than a new run's first counts.
+        let has_counted = self.plan.start.is_none() || self.moves > FIRST_CENSUS;
+        if since > 0 && has_counted && done < KEYS_SETTLE && self.network().shape().keep > 0 {
             self.learner.choose_keys(since)?;
         }
         Ok(())

@@ -16,7 +16,7 @@ const HIDDEN_CAP: i32 = (1 << 23) - 1;
 
 /// A block's activations. Unit `n` lies beside unit `n + 8`.
 pub type Activations = [[i16; 2]; 8];
-type Outputs = [i32; MAX_OUTPUTS];
+pub type Outputs = [i32; MAX_OUTPUTS];
 
 /// A kernel that can run the network.
 pub trait Infer: Kernel {
@@ -94,6 +94,14 @@ impl Infer for Portable {
     }
 }
 
+#[inline(always)]
+pub fn activate<S: Simd>(s: S, mut sums: [S::Vector; 2]) -> Activations {
+    for sum in &mut sums {
+        *sum = s.byte_down32(s.min32(s.max32(*sum, s.splat32(0)), s.splat32(HIDDEN_CAP)));
+    }
+    cast(s.add32(sums[0], s.shift_up32(sums[1], s.splat32(16))))
+}
+
 impl<S: Simd> Infer for S {
     #[inline(always)]
     fn standard_form(self, board: Board) -> Standard {
@@ -134,12 +142,7 @@ impl<S: Simd> Infer for S {
             sums[0] = self.add32(sums[0], self.dot16(pair, weights[0]));
             sums[1] = self.add32(sums[1], self.dot16(pair, weights[1]));
         }
-        for sum in &mut sums {
-            *sum = self.byte_down32(
-                self.min32(self.max32(*sum, self.splat32(0)), self.splat32(HIDDEN_CAP)),
-            );
-        }
-        cast(self.add32(sums[0], self.shift_up32(sums[1], self.splat32(16))))
+        activate(self, sums)
     }
 
     #[inline(always)]
@@ -172,7 +175,7 @@ pub const BATCH: usize = 16;
 const WIDEST: usize = 8;
 
 /// Working space for [`Network::risks`]. It holds each step's result for the last batch.
-#[repr(C, align(32))]
+#[repr(C, align(64))]
 pub struct Scratch {
     /// One board's after another.
     pub inputs: [[i16; 16]; WIDEST * BATCH],
@@ -199,6 +202,21 @@ impl Network {
     /// The risk of losing from each of `boards`, on which the placer is to move.
     #[inline(always)]
     pub fn risks<K: Infer>(
+        &self,
+        kernel: K,
+        scratch: &mut Scratch,
+        boards: &[Board],
+        risks: &mut [f32],
+    ) {
+        #[cfg(target_arch = "x86_64")]
+        if let Some(wide) = kernel.wide() {
+            return self.risks_at_any_width(wide, scratch, boards, risks);
+        }
+        self.risks_at_any_width(kernel, scratch, boards, risks);
+    }
+
+    #[inline(always)]
+    fn risks_at_any_width<K: Infer>(
         &self,
         kernel: K,
         scratch: &mut Scratch,

@@ -10,6 +10,8 @@ mod infer;
 mod kept;
 mod shape;
 mod standard;
+#[cfg(target_arch = "x86_64")]
+mod wide;
 
 use std::io;
 

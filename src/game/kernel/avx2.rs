@@ -4,21 +4,38 @@
 
 use std::arch::x86_64::*;
 
-use super::Simd;
+use super::{Avx512, Simd};
 
 /// Proof that the CPU has AVX2, BMI1, BMI2 and POPCNT.
 #[derive(Clone, Copy, Debug)]
-pub struct Avx2(());
+pub struct Avx2 {
+    /// Only ever true if the CPU has all that [`Avx512`] needs.
+    has_wide: bool,
+}
 
 impl Avx2 {
-    pub const NAME: &str = "avx2";
+    pub fn name(self) -> &'static str {
+        if self.has_wide { "avx512" } else { "avx2" }
+    }
+
+    #[inline(always)]
+    pub(super) fn has_wide(self) -> bool {
+        self.has_wide
+    }
+
+    /// The same CPU, as if it had no wider instructions.
+    pub fn narrowed(self) -> Self {
+        Self { has_wide: false }
+    }
 
     pub fn detect() -> Option<Self> {
         let present = is_x86_feature_detected!("avx2")
             && is_x86_feature_detected!("bmi1")
             && is_x86_feature_detected!("bmi2")
             && is_x86_feature_detected!("popcnt");
-        present.then_some(Self(()))
+        present.then_some(Self {
+            has_wide: Avx512::is_present(),
+        })
     }
 }
 
@@ -51,6 +68,11 @@ impl Simd for Avx2 {
     fn touch<T>(self, data: *const T) {
         // SAFETY: a prefetch is only a hint, and faults on no address.
         unsafe { _mm_prefetch::<_MM_HINT_T0>(data.cast()) }
+    }
+
+    #[inline(always)]
+    fn widened(self) -> Option<Avx512> {
+        Avx512::of(self)
     }
 
     instructions! {

@@ -2,6 +2,8 @@
 
 #[cfg(target_arch = "x86_64")]
 mod avx2;
+#[cfg(target_arch = "x86_64")]
+mod avx512;
 #[cfg(target_arch = "aarch64")]
 mod neon;
 mod vector;
@@ -9,6 +11,8 @@ mod vector;
 use super::{Board, Direction};
 #[cfg(target_arch = "x86_64")]
 use avx2::Avx2 as Native;
+#[cfg(target_arch = "x86_64")]
+pub use avx512::Avx512;
 #[cfg(target_arch = "aarch64")]
 use neon::Neon as Native;
 pub use vector::Simd;
@@ -38,6 +42,13 @@ pub trait Kernel: Copy + Send + Sync + 'static {
     /// Starts to load `data` into the cache.
     #[inline(always)]
     fn prefetch<T>(self, _data: *const T) {}
+
+    /// A kernel with wider vectors, if the CPU has one.
+    #[cfg(target_arch = "x86_64")]
+    #[inline(always)]
+    fn wide(self) -> Option<Avx512> {
+        None
+    }
 }
 
 /// Plain Rust: the reference for the vector paths.
@@ -80,12 +91,24 @@ pub enum CpuPath {
 }
 
 impl CpuPath {
-    /// The fastest path, unless `TILEFISH_SIMD=scalar` forces the portable one.
+    /// The fastest path, unless `TILEFISH_SIMD` names another that this CPU can run.
     pub fn chosen() -> Self {
-        match std::env::var_os("TILEFISH_SIMD") {
-            Some(value) if value.eq_ignore_ascii_case("scalar") => Self::Portable,
-            _ => Self::fastest(),
-        }
+        let wanted = std::env::var_os("TILEFISH_SIMD").unwrap_or_default();
+        let is_wanted = |path: &Self| wanted.eq_ignore_ascii_case(path.name());
+        Self::all()
+            .into_iter()
+            .find(is_wanted)
+            .unwrap_or_else(Self::fastest)
+    }
+
+    /// From the slowest to the fastest. Where the CPU has fewer, one comes more than once.
+    pub fn all() -> [Self; 3] {
+        let narrow = match Self::fastest() {
+            Self::Portable => Self::Portable,
+            #[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
+            Self::Vector(native) => Self::Vector(native.narrowed()),
+        };
+        [Self::Portable, narrow, Self::fastest()]
     }
 
     pub fn fastest() -> Self {
@@ -100,7 +123,7 @@ impl CpuPath {
         match self {
             Self::Portable => "scalar",
             #[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
-            Self::Vector(_) => Native::NAME,
+            Self::Vector(native) => native.name(),
         }
     }
 }

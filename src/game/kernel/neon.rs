@@ -13,7 +13,14 @@ use super::Simd;
 pub struct Neon(());
 
 impl Neon {
-    pub const NAME: &str = "neon";
+    pub fn name(self) -> &'static str {
+        "neon"
+    }
+
+    /// There is only one width.
+    pub fn narrowed(self) -> Self {
+        self
+    }
 
     pub fn detect() -> Option<Self> {
         std::arch::is_aarch64_feature_detected!("neon").then_some(Self(()))

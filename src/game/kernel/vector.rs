@@ -13,6 +13,8 @@ pub trait Simd: Copy + Send + Sync + 'static {
 
     fn enter<R>(self, body: impl FnOnce() -> R) -> R;
     fn touch<T>(self, data: *const T);
+    #[cfg(target_arch = "x86_64")]
+    fn widened(self) -> Option<super::Avx512>;
 
     /// The same 16 bytes in both halves.
     fn both_halves(self, bytes: &[u8; 16]) -> Self::Vector;
@@ -179,5 +181,11 @@ impl<S: Simd> Kernel for S {
     #[inline(always)]
     fn prefetch<T>(self, data: *const T) {
         self.touch(data);
+    }
+
+    #[cfg(target_arch = "x86_64")]
+    #[inline(always)]
+    fn wide(self) -> Option<super::Avx512> {
+        self.widened()
     }
 }
