@@ -13,7 +13,7 @@
 struct Readme;
 
 #[cfg(fuzzing)]
-#[path = "../fuzz/entries.rs"]
+#[path = "../.fuzz/entries.rs"]
 pub mod fuzzing;
 
 mod engine;
