@@ -61,15 +61,15 @@ recipe! {
     /// How far the placements played lean toward the dangerous ones.
     tilt = 0.4 in 0.0..=0.9;
     /// The share of games that start with large tiles in order.
-    late_starts = 0.78 in 0.0..=1.0;
+    late_starts = 0.85 in 0.0..=1.0;
     /// The share that start with tiles strewn at random. The rest start empty.
-    wild_starts = 0.2 in 0.0..=1.0;
+    wild_starts = 0.13 in 0.0..=1.0;
     /// The share of games in which some slides are random, as a weak player's are.
-    careless_starts = 0.08 in 0.0..=1.0;
+    careless_starts = 0.05 in 0.0..=1.0;
     /// The chance that a late start holds each tile from 512 up to its largest.
-    crowding = 0.85 in 0.0..=1.0;
+    crowding = 0.8 in 0.0..=1.0;
     /// The most moves of a late start.
-    late_moves = 500.0 in 1.0..=1e6;
+    late_moves = 1500.0 in 1.0..=1e6;
     /// How often a lost game is taken back and played on.
     take_backs = 8.0 in 0.0..=1000.0;
     /// The most moves taken back.
