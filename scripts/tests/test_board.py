@@ -13,6 +13,7 @@ from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect
+from stepper import press, tiles, tiles_of
 
 from tilefish import Game, legal_moves, read_games, slide
 
@@ -75,20 +76,6 @@ def page(browser, server):
     yield page
     context.close()
     assert faults == []
-
-
-def tiles(page):
-    return [
-        int(text or 0) for text in page.locator(".stepper .cell").all_text_contents()
-    ]
-
-
-def tiles_of(board):
-    return [int(tile) for tile in board.replace("/", " ").split()]
-
-
-def press(page, label):
-    page.get_by_role("button", name=label, exact=True).click()
 
 
 def choose(page, label):

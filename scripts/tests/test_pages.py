@@ -8,6 +8,7 @@ import subprocess
 
 import pytest
 from playwright.sync_api import expect
+from stepper import press, tiles, tiles_of
 
 TILEFISH = os.environ.get("TILEFISH") or shutil.which("tilefish")
 NAMES = ["<script>", "=1+1", "</script><img src=x onerror=alert(1)><!--"]
@@ -61,20 +62,6 @@ def show(browser, tmp_path):
     yield open_page
     page.close()
     assert faults == []
-
-
-def tiles(page):
-    return [
-        int(text or 0) for text in page.locator(".stepper .cell").all_text_contents()
-    ]
-
-
-def tiles_of(board):
-    return [int(tile) for tile in board.replace("/", " ").split()]
-
-
-def press(page, label):
-    page.get_by_role("button", name=label, exact=True).click()
 
 
 def test_names_stay_text(show, results):
