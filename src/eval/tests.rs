@@ -243,7 +243,8 @@ fn the_shipped_network_is_whole_and_small() {
     let file = include_bytes!("../../assets/default.net");
     let written = Network::from_bytes(file).unwrap().to_bytes();
     assert!(Network::from_bytes(&written).unwrap().to_bytes() == written);
-    assert!(file.len() < 9_700_000);
+    // It packs to two thirds of this, and a published crate may have 10 MB.
+    assert!(file.len() < 13_500_000);
 }
 
 #[test]
