@@ -7,7 +7,7 @@ use serde::{Serialize, Serializer, ser::SerializeMap};
 use super::{
     contender::{Contender, TimeUsed},
     stages::{self, Survival},
-    stats::{self, Comparison, Estimate, Measure, Outcome, Results, SlideFigures, Standing},
+    stats::{self, Compared, Comparison, Estimate, Results, SlideFigures, Standing},
 };
 use crate::{
     game::Board,
@@ -137,47 +137,6 @@ pub fn rank(contenders: Vec<Contender>, baseline: usize, target: Option<u32>) ->
         ranked[index].rank = 1 + ranked.partition_point(|other| merit(other) > own);
     }
     ranked
-}
-
-/// An engine's results as a comparison needs them: raw, and then at their sharpest.
-struct Compared {
-    scores: [Results; 2],
-    reached: Option<[Results; 2]>,
-}
-
-impl Compared {
-    fn new(games: &[Outcome], target: Option<u32>) -> Self {
-        let both = |measure| {
-            [
-                Results::raw(games, measure),
-                Results::sharpest(games, measure),
-            ]
-        };
-        Self {
-            scores: both(Measure::Score),
-            reached: target.map(|tile| both(Measure::Tile(tile))),
-        }
-    }
-
-    fn against(&self, baseline: &Self, comparisons: usize) -> [Comparison; 2] {
-        let [raw, adjusted] = [0, 1].map(|kind| {
-            let comparison =
-                Comparison::new(&baseline.scores[kind], &self.scores[kind], comparisons);
-            let reached = baseline.reached.as_ref().zip(self.reached.as_ref());
-            reached.map_or(comparison, |(base, own)| {
-                comparison.by_rate(&base[kind], &own[kind], comparisons)
-            })
-        });
-        // Engines that play mostly the same games share their luck, and then the raw one is narrower.
-        [
-            raw,
-            if adjusted.decisive().width() < raw.decisive().width() {
-                adjusted
-            } else {
-                raw
-            },
-        ]
-    }
 }
 
 impl Figures {

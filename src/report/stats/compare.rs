@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use super::{ERROR_RATE, Estimate, Results, Sample, intervals::student};
+use super::{ERROR_RATE, Estimate, Measure, Outcome, Results, Sample, intervals::student};
 
 /// What the games show about an engine, beside the baseline.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -57,7 +57,7 @@ impl Comparison {
     }
 
     /// The same, judged by whether each game reached the target.
-    pub fn by_rate(self, baseline: &Results, reached: &Results, comparisons: usize) -> Self {
+    fn by_rate(self, baseline: &Results, reached: &Results, comparisons: usize) -> Self {
         // A few games that all go the same way show no spread, and prove little.
         let gains = gains(baseline, reached).allowing_for(1.0);
         let (mean, margin) = (
@@ -75,6 +75,48 @@ impl Comparison {
     /// The gain that the verdict is on.
     pub fn decisive(&self) -> Estimate {
         self.rate_gain.unwrap_or(self.gain)
+    }
+}
+
+/// An engine's results as a comparison needs them: raw, and then at their sharpest.
+pub struct Compared {
+    pub scores: [Results; 2],
+    reached: Option<[Results; 2]>,
+}
+
+impl Compared {
+    pub fn new(games: &[Outcome], target: Option<u32>) -> Self {
+        let both = |measure| {
+            [
+                Results::raw(games, measure),
+                Results::sharpest(games, measure),
+            ]
+        };
+        Self {
+            scores: both(Measure::Score),
+            reached: target.map(|tile| both(Measure::Tile(tile))),
+        }
+    }
+
+    /// The raw comparison, and then the one whose verdict counts.
+    pub fn against(&self, baseline: &Self, comparisons: usize) -> [Comparison; 2] {
+        let [raw, adjusted] = [0, 1].map(|kind| {
+            let comparison =
+                Comparison::new(&baseline.scores[kind], &self.scores[kind], comparisons);
+            let reached = baseline.reached.as_ref().zip(self.reached.as_ref());
+            reached.map_or(comparison, |(base, own)| {
+                comparison.by_rate(&base[kind], &own[kind], comparisons)
+            })
+        });
+        // Engines that play mostly the same games share their luck, and then the raw one is narrower.
+        [
+            raw,
+            if adjusted.decisive().width() < raw.decisive().width() {
+                adjusted
+            } else {
+                raw
+            },
+        ]
     }
 }
 

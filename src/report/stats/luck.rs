@@ -69,7 +69,14 @@ impl Results {
         }
         let adjusted = Self::adjusted(games, measure);
         let variances = adjusted.sample().variance().zip(raw.sample().variance());
-        if variances.is_some_and(|(adjusted, raw)| adjusted < SHARPER * raw) {
+        // A lucky run in which nearly every game reaches the tile shows too little raw spread.
+        // Going by that alone would leave just the luckiest runs unadjusted.
+        let rate = adjusted.sample().mean_value();
+        let due = match measure {
+            Measure::Score => 0.0,
+            Measure::Tile(_) => rate * (1.0 - rate),
+        };
+        if variances.is_some_and(|(adjusted, raw)| adjusted < SHARPER * raw.max(due)) {
             adjusted
         } else {
             raw

@@ -8,7 +8,7 @@ mod sequential;
 mod simulation;
 mod slides;
 
-pub use compare::{Comparison, Standing};
+pub use compare::{Compared, Comparison, Standing};
 pub use intervals::{Estimate, Sample, median, rate};
 pub use luck::{Measure, Outcome, Results, tile_rate};
 pub use sequential::{Bounds, Sprt, Verdict};

@@ -72,6 +72,14 @@ fn adjusting_narrows_a_mean_and_does_not_move_it() {
 }
 
 #[test]
+fn a_run_in_which_every_game_was_lucky_is_adjusted_too() {
+    let reached = GAMES.iter().filter(|game| game.largest_tile >= TILE);
+    let lucky = Vec::from_iter(reached.take(30).cloned());
+    let results = Results::sharpest(&lucky, Measure::Tile(TILE));
+    assert!(results.is_adjusted() && results.sample().mean().value < 0.97);
+}
+
+#[test]
 fn adjusted_intervals_cover_at_least_93_percent() {
     for measure in MEASURES {
         let truth = Results::sharpest(&GAMES, measure).sample().mean().value;
@@ -89,11 +97,12 @@ fn adjusted_intervals_cover_at_least_93_percent() {
             &covered,
             93.0..=100.0,
         );
+        let target = (measure != Measure::Score).then_some(TILE);
         let undecided = [30, 100].map(|count| {
             percent(400, |generator| {
                 let [first, second] =
-                    [0, 1].map(|_| Results::sharpest(&drawn(count, generator), measure));
-                Comparison::new(&first, &second, 1).verdict == Standing::Undecided
+                    [0, 1].map(|_| Compared::new(&drawn(count, generator), target));
+                second.against(&first, 1)[1].verdict == Standing::Undecided
             })
         });
         expect(
