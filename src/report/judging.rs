@@ -7,7 +7,7 @@ use rayon::prelude::*;
 
 use crate::record::{GameRecord, Judgement};
 
-/// A report judges this many moves unasked, which takes a few seconds. The rest stay unadjusted.
+/// A report judges at most this many moves unasked.
 const FREE_MOVES: usize = 8_000_000;
 
 /// What a report needs of a judge. It knows no network itself.
@@ -21,6 +21,8 @@ pub trait Panel: Sync {
 pub struct Judging<'a> {
     judges: &'a dyn Panel,
     free_moves: usize,
+    /// The moves of the games that were left unjudged.
+    passed_over: usize,
     /// By each game's place among all that are read, so that a second reading costs nothing.
     found: HashMap<u64, Judgement>,
 }
@@ -29,9 +31,21 @@ impl<'a> Judging<'a> {
     pub fn new(judges: &'a dyn Panel) -> Self {
         Self {
             judges,
-            free_moves: FREE_MOVES,
+            free_moves: 0,
+            passed_over: 0,
             found: HashMap::new(),
         }
+    }
+
+    /// From now on, judges games that were stored without a judgement.
+    pub fn take_on_old_games(&mut self) {
+        self.free_moves = FREE_MOVES;
+    }
+
+    /// Whether games were left unjudged, and few enough to judge them all. Judging only a few of
+    /// many would cost time and sharpen nothing.
+    pub fn can_catch_up(&self) -> bool {
+        (1..=FREE_MOVES).contains(&self.passed_over)
     }
 
     /// Gives each game, which comes with its place, the judgement that it is to have.
@@ -46,6 +60,8 @@ impl<'a> Judging<'a> {
             } else if game.judged.is_none() && self.free_moves > 0 {
                 self.free_moves = self.free_moves.saturating_sub(game.moves.turns().len());
                 wanted.push((*place, game));
+            } else if game.judged.is_none() {
+                self.passed_over += game.moves.turns().len();
             }
         }
         let judged = wanted

@@ -30,7 +30,15 @@ impl Merged {
     /// Reads the games of the engines with these names, or of all if there are none.
     pub fn read(files: &[PathBuf], names: &[String], judges: &dyn Panel) -> Result<Self> {
         let mut judging = Judging::new(judges);
+        let pipe = files.iter().find(|file| !file.is_file());
+        if pipe.is_some() {
+            judging.take_on_old_games();
+        }
         let mut merged = Pass::run(files, names, None, &mut judging)?;
+        if pipe.is_none() && judging.can_catch_up() {
+            judging.take_on_old_games();
+            merged = Pass::run(files, names, None, &mut judging)?;
+        }
         let common = merged.common_seeds()?;
         let mut uneven = false;
         for Contender { name, games, .. } in &merged.contenders {
@@ -46,7 +54,7 @@ impl Merged {
         }
         if uneven {
             // The first pass could not keep every game's moves and times to choose from.
-            if let Some(pipe) = files.iter().find(|file| !file.is_file()) {
+            if let Some(pipe) = pipe {
                 bail!(
                     "the engines played different seeds, so {} must be read twice; save it as a \
                      file first",

@@ -47,6 +47,27 @@ fn adjusted_figures_are_sharper_and_older_results_get_the_same() {
 }
 
 #[test]
+fn old_games_that_are_too_many_to_judge_are_all_left_raw() {
+    let (workspace, _) = late_games("--engine ./tilefish --games 1");
+    let results = workspace.read("r");
+    let (conditions, game) = results.trim_end().rsplit_once('\n').unwrap();
+    let mut game: Value = serde_json::from_str(game).unwrap();
+    game.as_object_mut().unwrap().remove("judged");
+    let count = 16_000_000 / game["moves"].as_str().unwrap().len() + 1;
+    let games = (0..count).map(|seed| {
+        game["seed"] = seed.into();
+        format!("{game}\n")
+    });
+    let games = String::from_iter(games);
+    workspace.write("old", format!("{conditions}\n{games}"));
+    let warning = workspace.run("report old").stderr.replace(',', "");
+    assert_has(
+        &warning,
+        &format!("{count} games stored without their luck"),
+    );
+}
+
+#[test]
 fn an_engine_can_have_a_judge_of_its_own() {
     let small = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/stored/version-1.net");
     let (workspace, _) = late_games(&format!(
