@@ -85,7 +85,7 @@ impl Choices {
 
     /// A slide that `added` risk, where a random one would add `stake`.
     pub fn one(added: f64, stake: f64) -> Self {
-        let weight = stake.sqrt().sqrt();
+        let weight = stake.sqrt();
         Self {
             choices: 1,
             best: (added <= 0.0).into(),
