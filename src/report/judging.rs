@@ -21,7 +21,7 @@ pub trait Panel: Sync {
 pub struct Judging<'a> {
     judges: &'a dyn Panel,
     free_moves: usize,
-    /// The moves of the games that were left unjudged.
+    /// The moves of the games that were left unjudged. A game with none counts as one.
     passed_over: usize,
     /// By each game's place among all that are read, so that a second reading costs nothing.
     found: HashMap<u64, Judgement>,
@@ -61,7 +61,7 @@ impl<'a> Judging<'a> {
                 self.free_moves = self.free_moves.saturating_sub(game.moves.turns().len());
                 wanted.push((*place, game));
             } else if game.judged.is_none() {
-                self.passed_over += game.moves.turns().len();
+                self.passed_over += game.moves.turns().len().max(1);
             }
         }
         let judged = wanted
