@@ -1,24 +1,15 @@
 //! The arena on every system, with Tilefish alone. `tests/arena` needs a Unix shell and Python.
 
-use std::{fs, path::Path, process::Command};
+use std::{fs, path::Path};
 
-use crate::common::*;
+use crate::{common::*, run_in};
 
 const WEAK: &str = "--engine SELF name=weak depth=1 option.Evaluator=blend";
 const STRONG: &str = "--engine SELF name=strong depth=1";
 
 /// The output, and the games in the file `out`, without their times.
 fn arena(folder: &Path, flags: &str) -> (Output, Vec<String>) {
-    let own = format!("'{BINARY}'");
-    let words = flags
-        .split(' ')
-        .map(|word| word.replace("SELF", &own).replace('+', " "));
-    let mut command = Command::new(BINARY);
-    command
-        .args(["arena", "--out", "out", "--target", "512"])
-        .args(words)
-        .current_dir(folder);
-    let output = Process::spawn(&mut command).finish(b"");
+    let output = run_in(folder, &format!("arena --out out --target 512 {flags}"));
     let entries = objects(&fs::read_to_string(folder.join("out")).unwrap_or_default());
     let games = entries.iter().filter(|entry| entry["type"] == "game");
     let mut games = Vec::from_iter(games.map(|game| {

@@ -14,7 +14,18 @@ mod outputs;
 mod play;
 mod tables;
 
+use std::{path::Path, process::Command};
+
 use common::*;
+
+/// Runs a command line in a folder. `SELF` stands for the program, and `+` for a space inside a word.
+fn run_in(folder: &Path, line: &str) -> Output {
+    let own = format!("'{BINARY}'");
+    let words = line
+        .split(' ')
+        .map(|word| word.replace('+', " ").replace("SELF", &own));
+    Process::spawn(Command::new(BINARY).args(words).current_dir(folder)).finish(b"")
+}
 
 #[test]
 fn every_subcommand_shows_an_example() {

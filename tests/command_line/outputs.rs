@@ -1,18 +1,10 @@
 //! No output flag replaces a file that it did not make.
 
-use std::{fs, path::Path, process::Command};
+use std::fs;
 
-use crate::common::*;
+use crate::{common::*, run_in};
 
 const PLAY: &str = "arena --engine SELF depth=1 --games 2 --target 64";
-
-fn run_in(folder: &Path, line: &str) -> Output {
-    let own = format!("'{BINARY}'");
-    let words = line
-        .split(' ')
-        .map(|word| if word == "SELF" { &own } else { word });
-    Process::spawn(Command::new(BINARY).args(words).current_dir(folder)).finish(b"")
-}
 
 #[test]
 fn another_kind_of_file_is_kept_and_a_flags_own_is_replaced() {
