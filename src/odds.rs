@@ -14,6 +14,7 @@ use crate::{
     game::{Board, Direction, Game, Move},
     judge::Judge,
     limits::Limits,
+    notation::parse_tile,
     record::{Ending, GameRecord},
     report::stats::{Estimate, Outcome, tile_rate},
 };
@@ -67,13 +68,8 @@ impl Odds {
 }
 
 /// Reads a tile to reach.
-pub fn tile_from(text: &str) -> Result<u32, &'static str> {
-    let is_tile =
-        |tile: &u32| tile.is_power_of_two() && (4..=1 << Board::MAX_EXPONENT).contains(tile);
-    text.parse()
-        .ok()
-        .filter(is_tile)
-        .ok_or("expected a tile from 4 to 131072, such as 2048")
+pub fn tile_from(text: &str) -> Result<u32, String> {
+    parse_tile(text, 4)
 }
 
 impl Playouts {

@@ -12,7 +12,8 @@ use super::{
 };
 use crate::{
     game::{Move, Position},
-    protocol::{Command, Limits, Reply},
+    limits::Limits,
+    protocol::{Command, Reply},
     record::{Ending, milliseconds},
 };
 

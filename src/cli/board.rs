@@ -6,7 +6,7 @@ use anyhow::{Result, anyhow};
 
 use super::{
     arena::{EngineWords, INTERRUPTED},
-    judging::read_judge,
+    judging::built_in_judge,
     output::{note, stdout},
     reading::Reading,
     searching::{Searching, require_risks},
@@ -82,7 +82,7 @@ pub fn run(arguments: Arguments) -> Result<ExitCode> {
             .map(|entrant| Bot::start(scope, entrant, PATIENCE, four_chance));
         let analyst = Analyst {
             bots: bots.collect::<Result<_, _>>()?,
-            judge: read_judge("default")?,
+            judge: built_in_judge()?,
             format: arguments.reading.format(),
             watch_limits: searching.limits_or(Limits::movetime(OWN_MOVETIME)),
             hinter: engine.into(),

@@ -21,9 +21,13 @@ pub struct Judges {
     for_the_rest: Option<Judge>,
 }
 
+pub fn built_in_judge() -> Result<Judge> {
+    Ok(Judge::new(Network::embedded().context(super::NO_MEMORY)?))
+}
+
 pub fn read_judge(file: &str) -> Result<Judge> {
     if file == DEFAULT {
-        return Ok(Judge::new(Network::embedded().context(super::NO_MEMORY)?));
+        return built_in_judge();
     }
     let (network, _) =
         read_network(Path::new(file)).with_context(|| format!("{file} cannot be a judge"))?;
@@ -70,7 +74,7 @@ impl report::Panel for Judges {
     fn judge(&self, game: &GameRecord, four_chance: f64) -> Result<Judgement> {
         match self.named_for(&game.engine) {
             Some(judge) => judge.judge(game, four_chance),
-            None => read_judge(DEFAULT)?.judge(game, four_chance),
+            None => built_in_judge()?.judge(game, four_chance),
         }
     }
 }

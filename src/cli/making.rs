@@ -31,10 +31,10 @@ impl Making {
     }
 }
 
-pub fn threads_or_cores(jobs: Option<u16>) -> usize {
+pub fn threads_or_cores(jobs: Option<impl Into<usize>>) -> usize {
     jobs.map_or_else(
         || thread::available_parallelism().map_or(1, usize::from),
-        usize::from,
+        Into::into,
     )
 }
 

@@ -6,7 +6,7 @@ use anyhow::Result;
 
 use super::{
     answering::answer_files,
-    judging::read_judge,
+    judging::built_in_judge,
     making::{on_threads, progress_bar, threads_or_cores},
     reading::Reading,
     searching::Searching,
@@ -70,7 +70,7 @@ pub fn run(arguments: Arguments) -> Result<ExitCode> {
         .map(|_| searching.engine())
         .collect::<Result<Vec<_>>>()?;
     let playouts = Playouts {
-        judge: read_judge("default")?,
+        judge: built_in_judge()?,
         limits: searching.limits_or(Limits::depth(DEFAULT_DEPTH)),
         effort: arguments
             .games

@@ -8,8 +8,9 @@ use super::{NO_MEMORY, output::usage};
 use crate::{
     engine::{Engine, Line},
     game::Game,
+    limits::Limits,
     notation::Percent,
-    protocol::{Limits, parse_milliseconds},
+    protocol::parse_milliseconds,
 };
 
 #[derive(clap::Args)]

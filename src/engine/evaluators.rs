@@ -65,10 +65,11 @@ impl StagedEvaluator {
             Some(_) => read_start(path),
         };
         let bytes = bytes.map_err(|error| error.to_string())?;
-        let read_network = || Network::from_bytes(&bytes).map_err(|error| error.to_string());
         if bytes.starts_with(Network::MAGIC) {
             return match classic {
-                None => read_network().map(|network| Self::network(network.into())),
+                None => Network::from_bytes(&bytes)
+                    .map(|network| Self::network(network.into()))
+                    .map_err(|error| error.to_string()),
                 Some(_) => Err(misplaced("default")),
             };
         }

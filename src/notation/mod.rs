@@ -70,6 +70,15 @@ pub fn parse_board(text: &str, notation: Notation) -> Result<Board, BoardError> 
     }
 }
 
+/// Reads a tile to reach, which is `least` or larger.
+pub fn parse_tile(text: &str, least: u32) -> Result<u32, String> {
+    let tiles = least..=1 << Board::MAX_EXPONENT;
+    text.parse()
+        .ok()
+        .filter(|tile: &u32| tile.is_power_of_two() && tiles.contains(tile))
+        .ok_or_else(|| format!("expected a tile from {least} to 131072, such as 2048"))
+}
+
 /// Whether a line is a board, a part of one or an attempt at one.
 pub fn resembles_board(line: &str) -> bool {
     let board = parse_board(line, Notation::Tiles);

@@ -68,7 +68,12 @@ impl Stream {
         }
         self.rows.lines.push(line);
         self.rows.held.push(row);
-        if self.rows.held.len() == [4, MOST_HELD][usize::from(self.rows.is_in_doubt())] {
+        let most = if self.rows.is_in_doubt() {
+            MOST_HELD
+        } else {
+            4
+        };
+        if self.rows.held.len() == most {
             self.finish();
         }
     }

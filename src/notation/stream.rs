@@ -35,9 +35,11 @@ pub struct Stream {
 
 impl Stream {
     pub fn new(notation: Notation, is_log: bool) -> Self {
-        let mut stream = Self::default();
-        (stream.notation, stream.is_log) = (notation, is_log);
-        stream
+        Self {
+            notation,
+            is_log,
+            ..Self::default()
+        }
     }
 
     pub fn notation(&self) -> Notation {

@@ -2,9 +2,10 @@
 
 use std::fmt;
 
-use super::{Limits, first_word, go, split_at_keyword};
+use super::{first_word, go, split_at_keyword};
 use crate::{
     game::{Move, ParseMoveError, Position, Side},
+    limits::Limits,
     notation::{self, BoardError, Notation, excerpt},
 };
 

@@ -3,10 +3,14 @@
 use std::{fmt, time::Duration};
 
 use super::{
-    Clock, CommandError, Limits,
+    CommandError,
     command::{lowercase, write_moves},
 };
-use crate::{game::Move, notation::excerpt};
+use crate::{
+    game::Move,
+    limits::{Clock, Limits},
+    notation::excerpt,
+};
 
 /// Longer times count as this one, a century, so that adding them to a clock cannot overflow.
 const LONGEST_MILLISECONDS: f64 = 100.0 * 365.0 * 24.0 * 3600.0 * 1000.0;

@@ -6,7 +6,6 @@ mod reply;
 #[cfg(test)]
 mod tests;
 
-pub use crate::limits::{Clock, Limits};
 pub use command::{Command, CommandError, Dialect, Verb};
 pub use go::parse_milliseconds;
 pub use reply::{Info, Reply, Score};

@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::{VERSION, milliseconds};
-use crate::{game::Game, protocol::Limits};
+use crate::{game::Game, limits::Limits};
 
 /// The rules that all games of a file share.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

@@ -81,7 +81,7 @@ impl Merged {
         Ok(merged)
     }
 
-    /// Finds an contender by its name, or in duels, by its slider's.
+    /// Finds a contender by its name, or in duels, by its slider's.
     pub fn index_of(&self, name: &str) -> Result<usize> {
         let contenders = || self.contenders.iter();
         contenders()

@@ -12,8 +12,9 @@ use std::{
 use super::stdin::Stdin;
 use crate::{
     game::{Board, Move, Position, Side},
+    limits::Limits,
     notation::file::LineBuffer,
-    protocol::{Command, Dialect, Limits, Verb},
+    protocol::{Command, Dialect, Verb},
 };
 
 /// Commands that may wait behind a search. One more fills the queue.

@@ -11,7 +11,8 @@ use super::{
 };
 use crate::{
     engine::{Analysis, Engine, Watcher},
-    protocol::{Info, Limits, Reply, Score},
+    limits::Limits,
+    protocol::{Info, Reply, Score},
 };
 
 /// A search shorter than this prints only its last `info` lines.

@@ -7,7 +7,8 @@ use clap::{Arg, ArgAction, ArgMatches, Command, value_parser};
 use crate::{
     arena::{Patience, Shard, Terms, milliseconds, option_from},
     cli::reading::Reading,
-    game::{Board, Game},
+    game::Game,
+    notation::parse_tile,
     report::stats::Bounds,
 };
 
@@ -211,12 +212,8 @@ impl clap::FromArgMatches for EngineWords {
     }
 }
 
-fn tile(text: &str) -> Result<u32, &'static str> {
-    let tiles = 8..=1 << Board::MAX_EXPONENT;
-    text.parse()
-        .ok()
-        .filter(|tile: &u32| tile.is_power_of_two() && tiles.contains(tile))
-        .ok_or("expected a tile from 8 to 131072, such as 2048")
+fn tile(text: &str) -> Result<u32, String> {
+    parse_tile(text, 8)
 }
 
 fn percent(text: &str) -> Result<f64, &'static str> {

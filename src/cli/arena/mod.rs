@@ -7,7 +7,7 @@ mod progress;
 mod submissions;
 mod tally;
 
-use std::{io::Write, num::NonZeroUsize, ops::ControlFlow, path::Path, process::ExitCode, thread};
+use std::{io::Write, ops::ControlFlow, path::Path, process::ExitCode};
 
 use anyhow::{Context, Result, ensure};
 
@@ -19,6 +19,7 @@ use tally::Tally;
 
 use super::{
     judging::Judges,
+    making::threads_or_cores,
     output::{note, stdout, usage},
 };
 use crate::{
@@ -45,8 +46,7 @@ pub fn run(arguments: Arguments) -> Result<ExitCode> {
     let last_seed = last_seed.ok_or_else(|| usage("--seed is too large for that many games"))?;
     let rules = rules(&arguments)?;
     let mut saver = Saver::new(&arguments, &rules.positions)?;
-    let jobs = arguments.jobs.or(thread::available_parallelism().ok());
-    let jobs = jobs.map_or(1, NonZeroUsize::get);
+    let jobs = threads_or_cores(arguments.jobs);
 
     let _watch = Watch::start()?;
     let (entrants, failures) = arguments.lineup.admit(&specs, &rules.patience, jobs)?;

@@ -51,8 +51,11 @@ struct Text {
 
 impl<R: Read> Reader<R> {
     pub fn new(source: R, format: &Format) -> Self {
-        let mut text = Text::default();
-        (text.format, text.stream) = (format.clone(), Stream::new(format.notation, true));
+        let text = Text {
+            format: format.clone(),
+            stream: Stream::new(format.notation, true),
+            ..Text::default()
+        };
         Self(Lines::new(source, format.encoding.unwrap_or(UTF_8)), text)
     }
 
@@ -107,9 +110,11 @@ impl Text {
         if line.contains(['\u{fffd}', '\0']) {
             self.spoiled = number;
         }
-        let is_in_list = self.stream.brackets.is_some();
         if self.too_long == number {
-        } else if part == 1 && !is_in_list && !line.trim_start().starts_with(OPENING) {
+            return;
+        }
+        let is_in_list = self.stream.brackets.is_some();
+        if part == 1 && !is_in_list && !line.trim_start().starts_with(OPENING) {
             self.too_long = number;
             self.stream.add(number, refuse!("the line is over 1 MiB"));
         } else if is_in_list || part > 0 || !self.read_whole_line(number, line) {
@@ -128,22 +133,36 @@ impl Text {
             self.read_wide_rows();
         }
         if self.read_row(number, line) {
-        } else if let (Some(board), Notation::Tiles, true) = (canonical(line), notation, is_free) {
+            return true;
+        }
+        if let (Some(board), Notation::Tiles, true) = (canonical(line), notation, is_free) {
             self.stream.add(number, Ok(board));
         } else if let Some(record) = records::read(line) {
             self.stream.finish();
             self.stream.put(number, record.map(Item::Record));
         } else if !self.read_heading(number, line) {
-            let is_other = line.contains(['[', '{', '/']) || line.contains("),");
-            let is_wide = shape(line).1 > 16 && plain::count_cells(&clean(line)) > 8;
-            let piece = || piece::read(&clean(line), notation, true);
-            if is_other || !is_wide || is_free && matches!(piece(), Piece::Whole(Ok(_))) {
+            if !self.is_wide_row(line) {
                 return false;
             }
             self.stream.finish();
             self.wide.push((number, line.into()));
         }
         true
+    }
+
+    /// Whether a line has other columns beside a board, as a row of a table without a heading does.
+    fn is_wide_row(&self, line: &str) -> bool {
+        if line.contains(['[', '{', '/']) || line.contains("),") || shape(line).1 <= 16 {
+            return false;
+        }
+        let line = clean(line);
+        let is_board = || {
+            matches!(
+                piece::read(&line, self.format.notation, true),
+                Piece::Whole(Ok(_))
+            )
+        };
+        plain::count_cells(&line) > 8 && (self.format.columns.is_some() || !is_board())
     }
 
     fn read_heading(&mut self, number: u64, line: &str) -> bool {
