@@ -110,7 +110,8 @@ impl Gradient {
                 let own: f32 = odds.iter().sum();
                 let counted = own + recipe.floor_share * floor;
                 let scale = counted / (1.0 + own + floor);
-                let error = (sample.target - risk) / (scale + recipe.risk_floor);
+                let error =
+                    (sample.target - risk) / (scale + recipe.risk_floor) / recipe.room(risk);
                 let error = error.clamp(-recipe.error_cap, recipe.error_cap) / counted;
                 if network.shape().floors {
                     self.floors.push((phase, error * floor));

@@ -47,6 +47,14 @@ macro_rules! recipe {
     };
 }
 
+impl Recipe {
+    /// The factor by which differences shrink near a certain loss.
+    #[inline(always)]
+    pub(super) fn room(&self, risk: f32) -> f32 {
+        1.0 - self.hope * risk
+    }
+}
+
 recipe! {
     /// The horizon in moves at the start. A short one is learned fast.
     first_horizon = 120.0 in 2.0..=1e6;
@@ -70,6 +78,8 @@ recipe! {
     late_starts = 0.63 in 0.0..=1.0;
     /// The share of those in which the order is a snake, and not a block.
     snakes = 0.06 in 0.0..=1.0;
+    /// The share of them that start on the last stretch to 65536.
+    summits = 0.0 in 0.0..=1.0;
     /// The share that start with tiles strewn at random. The rest start empty.
     wild_starts = 0.35 in 0.0..=1.0;
     /// The share of games in which some slides are random, as a weak player's are.
@@ -96,6 +106,8 @@ recipe! {
     risk_floor = 0.02 in 1e-6..=1.0;
     /// The share of its floor that counts in that risk. Every slide on a board has the same floor.
     floor_share = 0.3 in 0.01..=1.0;
+    /// How far errors and ties also count relative to the chance of surviving, where that is small.
+    hope = 0.0 in 0.0..=0.95;
     /// The largest relative error that one sample may claim.
     error_cap = 6.0 in 0.1..=100.0;
     /// At the end, rows with fewer recent visits than this are rounded coarsely, so that the file packs smaller.

@@ -229,7 +229,7 @@ impl Practice {
             None
         } else {
             let margin = recipe.exploration * (1.0 - random.random::<f32>() / TIE_EXPLORATION);
-            best.and_then(|best| runner_up(risks, best, margin))
+            best.and_then(|best| runner_up(risks, best, margin * recipe.room(risks[best])))
         };
         let chosen = other.filter(|&slide| risks[slide] < 1.0).or(best);
         self.steps.push(Step {

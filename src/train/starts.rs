@@ -14,6 +14,13 @@ const BLOCKS: [Path; 4] = [
     [0, 1, 4, 2, 5, 6, 8],
     [0, 1, 5, 4, 2, 6, 8],
 ];
+/// Cells for the tiles from 512 down, beside a block of six.
+const CHAINS: [Path; 4] = [
+    [3, 7, 11, 15, 14, 10, 9],
+    [3, 7, 8, 9, 10, 11, 15],
+    [8, 9, 10, 11, 15, 14, 13],
+    [8, 12, 13, 9, 10, 14, 15],
+];
 /// The largest exponent of a late start is one of these.
 const LARGEST: [u8; 24] = [
     9, 10, 11, 12, 13, 13, 13, 14, 14, 14, 14, 14, 14, 14, 14, 14, 15, 15, 15, 15, 15, 15, 15, 16,
@@ -66,6 +73,9 @@ pub fn draw(random: &mut impl Rng, recipe: &Recipe) -> Start {
 }
 
 fn late(random: &mut impl Rng, recipe: &Recipe) -> Board {
+    if recipe.summits > 0.0 && random.random::<f32>() < recipe.summits {
+        return summit(random);
+    }
     let path = if random.random::<f32>() < recipe.snakes {
         SNAKE
     } else {
@@ -76,6 +86,22 @@ fn late(random: &mut impl Rng, recipe: &Recipe) -> Board {
         .rev()
         .filter(|&exponent| exponent == largest || random.random::<f32>() < recipe.crowding);
     laid(path, tiles)
+}
+
+/// The tiles from 32768 down to 1024. Few games get through from there, so on half of the boards
+/// some of the smaller tiles are in place too.
+fn summit(random: &mut impl Rng) -> Board {
+    let mut board = laid(
+        BLOCKS[random.random_range(0..BLOCKS.len())],
+        (10..=15).rev(),
+    );
+    if random.random() {
+        let chain = &CHAINS[random.random_range(0..CHAINS.len())][..random.random_range(1..7)];
+        for (&cell, exponent) in chain.iter().zip((1..=9).rev()) {
+            board.0[cell] = exponent;
+        }
+    }
+    board
 }
 
 /// The chance at each move that a game is given up, because it has few large tiles and so little danger.
@@ -111,4 +137,30 @@ fn strewn(random: &mut impl Rng) -> Board {
     board.0[0] = largest;
     board.0.shuffle(random);
     board
+}
+
+#[cfg(test)]
+mod tests {
+    use std::collections::BTreeSet;
+
+    use rand::SeedableRng;
+    use rand_xoshiro::Xoshiro256PlusPlus;
+
+    use super::*;
+
+    #[test]
+    fn a_summit_holds_each_tile_from_32768_down_once() {
+        let recipe = Recipe {
+            summits: 1.0,
+            ..Recipe::default()
+        };
+        let (mut random, mut counts) = (Xoshiro256PlusPlus::seed_from_u64(1), BTreeSet::new());
+        for _ in 0..500 {
+            let board = late(&mut random, &recipe);
+            let tiles = board.0.iter().filter(|&&exponent| exponent > 0).count();
+            assert_eq!(board.tile_sum(), 65_536 - (65_536 >> tiles), "{board}");
+            counts.insert(tiles);
+        }
+        assert!(counts.into_iter().eq(6..=12));
+    }
 }
