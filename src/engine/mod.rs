@@ -183,8 +183,8 @@ impl Engine {
         self.new_game();
     }
 
-    /// A placer that is asked only for its best guess plans on placing the later tiles too. Against
-    /// random ones, an early board is so safe that the network can hardly tell them apart.
+    /// A placer that is asked only for its best guess plans on placing the later tiles too, and
+    /// counts clutter. Early boards are so safe that the network can hardly tell them apart.
     fn expected_spawner(&self, side: Side, evaluator: &AnyEvaluator) -> Spawner {
         let settings = &self.settings;
         let guesses = settings.pruning == Pruning::Full && settings.multi_pv == 1;
@@ -217,6 +217,7 @@ impl Engine {
             on_clock: limits.clock.is_some(),
             settings: Settings {
                 spawner,
+                counts_clutter: spawner != self.settings.spawner,
                 ..self.settings
             },
             evaluator,

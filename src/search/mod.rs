@@ -1,6 +1,7 @@
 //! The search: alpha-beta, iterative deepening, the table, the clock and the threads.
 
 mod clock;
+mod clutter;
 mod mean;
 mod node;
 mod proof;

@@ -4,6 +4,7 @@
 
 use super::{
     Pruning, Settings, Spawner,
+    clutter::with_clutter,
     mean::Stack,
     table::{Bound, Finding, Part},
     threads::Claims,
@@ -187,6 +188,9 @@ impl<'a, K: Kernel, E: Evaluate<K>> Searcher<'a, K, E> {
         let mut best = f64::NEG_INFINITY;
         for after in afters[..count].chunks(1) {
             self.evaluate(after, &mut values);
+            if self.settings.counts_clutter {
+                values[0] = with_clutter(values[0], after[0]);
+            }
             best = larger(best, values[0]);
             if self.cuts && best >= window.beta {
                 break;

@@ -55,6 +55,8 @@ pub struct Settings {
     pub budget_step: i32,
     /// Under a game clock, the risk at stake for which a move gets an even share of the time.
     pub even_swing: f64,
+    /// Whether clutter adds to the risk at the end of a line. The engine sets it for a placer.
+    pub counts_clutter: bool,
 }
 
 impl Default for Settings {
@@ -76,6 +78,7 @@ impl Default for Settings {
             static_trust: 0.4,
             budget_step: 20,
             even_swing: 0.0005,
+            counts_clutter: false,
         }
     }
 }

@@ -52,7 +52,8 @@ fn a_placer_plans_its_later_tiles_and_leaves_the_sliders_values_alone() {
     };
     let as_placer = |options| value(&mut engine_with(options), Position { board, side }, 3);
     let planned = as_placer(&[]);
-    assert_eq!(planned, as_placer(&[("Spawner", "adversarial")]));
+    let for_clutter = as_placer(&[("Spawner", "adversarial")]) - planned;
+    assert!(0.0 < for_clutter && for_clutter < 0.005, "{for_clutter}");
     assert!(planned < as_placer(&[("Pruning", "exact")]));
     assert!(planned < as_placer(&[("MultiPV", "2")]));
 
