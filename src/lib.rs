@@ -29,6 +29,8 @@ mod search;
 mod analysis_board;
 #[cfg(feature = "cli")]
 mod arena;
+#[cfg(all(test, feature = "cli"))]
+mod bots;
 #[cfg(feature = "cli")]
 mod cli;
 #[cfg(feature = "cli")]
@@ -37,6 +39,8 @@ mod files;
 mod judge;
 #[cfg(feature = "cli")]
 mod odds;
+#[cfg(feature = "cli")]
+mod percent;
 #[cfg(feature = "cli")]
 mod protocol;
 #[cfg(feature = "cli")]

@@ -14,7 +14,7 @@ use crate::{
     game::{Board, Direction, Game, Move},
     judge::Judge,
     limits::Limits,
-    notation::parse_tile,
+    parse::parse_tile,
     record::{Ending, GameRecord},
     report::stats::{Estimate, Outcome, tile_rate},
 };
@@ -179,6 +179,10 @@ impl Playouts {
         }
         record.finish(game.board(), game.score(), Ending::GameOver);
         record.judged = Some(self.judge.judge(&record, engine.four_chance())?);
-        Ok(Outcome::from(&record))
+        // Short playouts are often alike by chance, and each is a draw of its own all the same.
+        Ok(Outcome {
+            identity: seed,
+            ..Outcome::from(&record)
+        })
     }
 }

@@ -1,4 +1,4 @@
-//! `Board: FromStr`, for users of the library.
+//! One board or one tile from text, for the library and for flags.
 
 use std::{error::Error, fmt, str::FromStr};
 
@@ -35,4 +35,13 @@ impl FromStr for Board {
     fn from_str(text: &str) -> Result<Self, Self::Err> {
         parse_board(text, Notation::Tiles).map_err(ParseBoardError)
     }
+}
+
+/// Reads a tile to reach, which is `least` or larger.
+pub fn parse_tile(text: &str, least: u32) -> Result<u32, String> {
+    let tiles = least..=1 << Board::MAX_EXPONENT;
+    text.parse()
+        .ok()
+        .filter(|tile: &u32| tile.is_power_of_two() && tiles.contains(tile))
+        .ok_or_else(|| format!("expected a tile from {least} to 131072, such as 2048"))
 }

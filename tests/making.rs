@@ -198,6 +198,34 @@ fn tuning_improves_the_weights_and_writes_a_file_that_plays() {
 }
 
 #[test]
+fn an_interrupted_tuning_leaves_no_weights_and_resumes_to_the_same_ones() {
+    let folder = tempfile::tempdir().unwrap();
+    let folder = folder.path();
+    let line = "tune blend --depth 1 --generations 8 --games 12 --out";
+    let table = succeed(folder, &format!("{line} whole"));
+    // What a run that is ended after its first stage leaves behind.
+    let checkpoint = include_str!("stored/tuning-1.checkpoint");
+    fs::write(folder.join("cut.checkpoint"), checkpoint).unwrap();
+    refuse(
+        folder,
+        &format!("{line} cut --seed 2"),
+        "seed was 1 and is now 2",
+    );
+    assert_eq!(succeed(folder, &format!("{line} cut")), table);
+    let [whole, cut] = ["whole", "cut"].map(|name| fs::read(folder.join(name)).unwrap());
+    assert!(whole == cut && fs::read_dir(folder).unwrap().count() == 2);
+
+    let endless = start(folder, "tune blend --generations 100000 --out long");
+    let deadline = Instant::now() + PATIENCE;
+    while !folder.join(".long.tilefish-lock").exists() && Instant::now() < deadline {
+        thread::sleep(Duration::from_millis(10));
+    }
+    thread::sleep(Duration::from_millis(200));
+    drop(endless);
+    assert!(!folder.join("long").exists());
+}
+
+#[test]
 fn bench_counts_the_same_nodes_on_every_path() {
     let [scalar, narrow, fastest] = ["scalar", "avx2", ""].map(|path| {
         let output = Process::spawn(

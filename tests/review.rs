@@ -221,3 +221,55 @@ fn what_cannot_be_reviewed_is_refused_with_the_cause() {
     assert_refused(game, &["--seed", "1"], "from a results file");
     assert_refused(game, &["--html", "game"], "would replace");
 }
+
+#[test]
+fn a_log_of_several_games_is_complete_and_gives_each_ones_score() {
+    // Whether each game is played to its end, and whether its first board is logged.
+    for (most_moves, skipped) in [(usize::MAX, 0), (40, 0), (40, 1)] {
+        let (mut log, mut scores) = (String::new(), Vec::new());
+        for seed in 1..=3 {
+            let (mut game, mut boards) = (Game::new(seed), Vec::new());
+            boards.push((game.board(), 0));
+            while let Some(slide) = game
+                .board()
+                .legal_slides()
+                .next()
+                .filter(|_| boards.len() < most_moves)
+            {
+                game.slide(slide).unwrap();
+                boards.push((game.board(), game.score()));
+            }
+            log.extend(
+                boards[skipped..]
+                    .iter()
+                    .map(|(board, _)| format!("{board}\n")),
+            );
+            scores.push(game.score() - boards[skipped].1);
+        }
+        let found = review(&log, &[], 0);
+        let games = found["games"].as_array().unwrap();
+        assert!(
+            games.iter().map(|game| &game["score"]).eq(&scores),
+            "{found}"
+        );
+        assert_eq!(
+            (&found["score"], &found["profile"]["games"]),
+            (&json!(scores[2]), &json!(3))
+        );
+        let output = run(&log, &[]);
+        assert!(
+            output.stderr.is_empty() && output.stdout.starts_with(b"The log's player, in 3 games")
+        );
+    }
+}
+
+#[test]
+fn a_saved_game_has_its_score() {
+    let game = "2 2 4 4/0 0 0 0/0 0 0 0/0 0 0 0\nleft 2@d4\n";
+    assert_eq!(review(game, &[], 0)["score"], 12);
+    assert!(
+        run(game, &[])
+            .stdout
+            .starts_with(b"1 move, score 12, largest tile 8")
+    );
+}

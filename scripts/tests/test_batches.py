@@ -103,3 +103,18 @@ tilefish.serve(lambda _: {fault} if next(count) == 300 else "down")
 def test_the_benchmark_prints_its_figures(run):
     done = run(sys.executable, SCRIPTS / "benches" / "batches.py", "--boards", 300)
     assert done.stdout.count("MB") == 3
+
+
+def test_a_generator_of_boards_may_ask_the_same_engine():
+    with Engine() as engine:
+        played = []
+
+        def boards():
+            game = Game(1)
+            for _ in range(600):
+                yield game.board
+                played.append(engine.best_move(game.board, depth=1))
+                game.slide(played[-1])
+
+        assert engine.best_moves(boards(), depth=1) == played
+        assert engine.move_values(boards(), depth=1).best_moves == played[600:]

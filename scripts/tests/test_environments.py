@@ -1,5 +1,6 @@
 """The agents, in OpenSpiel and gymnasium-2048 themselves."""
 
+import json
 import runpy
 import sys
 from pathlib import Path
@@ -8,6 +9,7 @@ import numpy as np
 import pyspiel
 import pytest
 from open_spiel.python import rl_environment
+from open_spiel.python.algorithms import generate_playthrough
 
 from tilefish import Engine, gymnasium, legal_moves, openspiel
 
@@ -44,7 +46,10 @@ def test_the_bot_plays_in_openspiels_own_loop(engine):
 
 
 def test_the_agent_plays_time_steps_as_the_bot_plays_states(engine):
-    agent, bot = openspiel.Agent(engine, depth=1), openspiel.Bot(engine, depth=1)
+    agent = openspiel.Agent(engine, player_id=0, num_actions=4, depth=1)
+    bot = openspiel.Bot(engine, depth=1)
+    with pytest.raises(ValueError, match="one player"):
+        openspiel.Agent(engine, player_id=1)
     environment = rl_environment.Environment("2048(max_tile=131072)")
     environment.seed(1)
     step = environment.reset()
@@ -65,3 +70,12 @@ def test_the_gymnasium_agent_reads_large_tiles_and_refuses_other_arrays(engine):
         agent.act(np.zeros((4, 4, 16)))
     with pytest.raises(ValueError, match="the game is over"):
         agent.act(np.eye(16)[np.array([[1, 2, 1, 2], [2, 1, 2, 1]] * 2)])
+
+
+@pytest.mark.parametrize("game", ["2048", "2048(max_tile=32)"])
+def test_openspiels_own_playthroughs_are_reviewed(run, tilefish, game):
+    texts = [generate_playthrough.playthrough(game, None, seed=n) for n in range(12)]
+    review = run(tilefish, "review", "-", "--json", "--depth=1", input="".join(texts))
+    returns = [text.rpartition("Returns() = ")[2] for text in texts]
+    scores = [[one["score"]] for one in json.loads(review.stdout)["games"]]
+    assert scores == list(map(json.loads, returns))

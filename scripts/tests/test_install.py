@@ -1,11 +1,13 @@
 """The package as a stranger gets it."""
 
 import json
+import re
 import shutil
 import sys
 import tarfile
 import tomllib
 import venv
+import zipfile
 from pathlib import Path
 
 SCRIPTS = Path(__file__).resolve().parent.parent
@@ -33,9 +35,16 @@ def test_the_wheel_plays_and_referees_with_nothing_on_path(tmp_path, run):
         cwd=tmp_path,
         timeout=1800,
     )
+    (wheel,) = tmp_path.glob("*.whl")
+    with zipfile.ZipFile(wheel) as archive:
+        files = {Path(name).name: archive.read(name) for name in archive.namelist()}
+    assert "manylinux_2_17" in wheel.name
+    assert max(map(int, re.findall(rb"GLIBC_2\.(\d+)", files["tilefish"]))) <= 17
+    assert files["LICENSE"].startswith(b"MIT") and b"# Tilefish" in files["METADATA"]
+
     venv.create(tmp_path / "env", symlinks=True)
     python, tilefish = programs / "python", programs / "tilefish"
-    run(*pip, "--python", python, "install", "--no-index", *tmp_path.glob("*.whl"))
+    run(*pip, "--python", python, "install", "--no-index", wheel)
     stranger = {"cwd": tmp_path, "env": {"PATH": "/nowhere"}}
     score = int(run(python, "-c", GAME, **stranger).stdout)
 
@@ -58,7 +67,7 @@ def test_the_source_distribution_holds_the_package_and_the_crate(tmp_path, run):
     run(sys.executable, "-m", "maturin", "sdist", "--out", tmp_path, cwd=SCRIPTS)
     with tarfile.open(next(tmp_path.glob("*.tar.gz"))) as archive:
         names = archive.getnames()
-    for needed in ["tilefish/_engine.py", "src/main.rs", "default.net", "Cargo.lock"]:
+    for needed in ["tilefish/_engine.py", "src/main.rs", "default.net", "Cargo.lock", "backend/portable.py"]:
         assert any(name.endswith(needed) for name in names), needed
 
 

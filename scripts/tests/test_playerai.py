@@ -88,6 +88,9 @@ def test_a_folder_of_submissions_is_a_roster(tilefish, folder, tmp_path, run):
         "dan/PlayerAI.py": "print 'hello'",
         "eve/PlayerAI.py": "import no_such_module",
         "fay.zip": "",
+        "gus.PY": source,
+        "hal.tar.gz": "",
+        "ida.ipynb": "",
     }.items():
         (roster / name).parent.mkdir(parents=True, exist_ok=True)
         (roster / name).write_text(text)
@@ -98,12 +101,13 @@ def test_a_folder_of_submissions_is_a_roster(tilefish, folder, tmp_path, run):
     report = json.loads(run(tilefish, "report", tmp_path / "r", "--json").stdout)
     played = {engine["name"]: engine["endings"] for engine in report["engines"]}
     assert played == {
-        name: {"game_over": 2} for name in ["-ann", "bob", "cat_PlayerAI"]
+        name: {"game_over": 2} for name in ["-ann", "bob", "cat_PlayerAI", "gus"]
     }
     causes = {engine["name"]: engine["cause"] for engine in report["not_started"]}
     assert causes["dan"].endswith("must be converted to Python 3)")
     assert causes["eve"].count("File ") == 1 and "no_such_module" in causes["eve"]
-    assert "unpack it" in causes["fay"]
+    assert "unpack it" in causes["fay"] and "unpack it" in causes["hal"]
+    assert "export it" in causes["ida"]
 
 
 def test_real_harness_plays_a_whole_game(course, whole_game):

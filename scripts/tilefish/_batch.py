@@ -68,7 +68,7 @@ def _lists(boards: Any) -> Any:
     return itertools.chain.from_iterable(map(operator.methodcaller("tolist"), blocks))
 
 
-def blocks_of(boards: Iterable[BoardLike], exponents: bool) -> Iterator[list[Cells]]:
+def _blocks_of(boards: Iterable[BoardLike], exponents: bool) -> Iterator[list[Cells]]:
     """The boards, a few at a time. A bad one raises ValueError with its index."""
     read = cells_of_exponents if exponents else cells_of
     block: list[Cells] = []
@@ -83,3 +83,16 @@ def blocks_of(boards: Iterable[BoardLike], exponents: bool) -> Iterator[list[Cel
             block = []
     if block:
         yield block
+
+
+def runs_of(
+    boards: Iterable[BoardLike], exponents: bool
+) -> Iterator[Iterable[list[Cells]]]:
+    """The blocks, in runs that may be read while the engine is busy.
+
+    A generator may use the engine itself, so it is run only between two runs.
+    """
+    blocks = _blocks_of(boards, exponents)
+    if isinstance(boards, list | tuple) or hasattr(boards, "__array__"):
+        return iter([blocks])
+    return ([block] for block in blocks)

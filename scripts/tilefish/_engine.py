@@ -11,7 +11,7 @@ from collections.abc import Callable, Iterable, Mapping
 from typing import Any, Self, TypedDict, Unpack, cast
 
 from ._analysis import Analysis, read_analysis
-from ._batch import MoveValues, add_answer, blocks_of
+from ._batch import MoveValues, add_answer, runs_of
 from ._errors import EngineError
 from ._options import Options, OptionValue, setoption
 from ._process import Process
@@ -244,10 +244,10 @@ class Engine:
         With `exponents`, a cell holds 0 for empty, 1 for a 2, 2 for a 4, and so on.
         """
         moves: list[Slide | None] = []
-        blocks = blocks_of(boards, exponents)
-        self._search_all(
-            blocks, limits, lambda move, _: moves.append(move), all_moves=False
-        )
+        for run in runs_of(boards, exponents):
+            self._search_all(
+                run, limits, lambda move, _: moves.append(move), all_moves=False
+            )
         return moves
 
     def move_values(
@@ -263,7 +263,8 @@ class Engine:
         def take(move: Slide | None, heard: str) -> None:
             add_answer(found, move, heard, self._is_tilefish)
 
-        self._search_all(blocks_of(boards, exponents), limits, take, all_moves=True)
+        for run in runs_of(boards, exponents):
+            self._search_all(run, limits, take, all_moves=True)
         return found
 
     def set_option(self, name: str, value: OptionValue) -> None:

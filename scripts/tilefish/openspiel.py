@@ -38,8 +38,20 @@ class Bot(pyspiel.Bot):  # type: ignore[misc]
 class Agent(rl_agent.AbstractAgent):  # type: ignore[misc]
     """Plays from the time steps of `rl_environment`, like `Bot`."""
 
-    def __init__(self, engine: Engine | None = None, **limits: Unpack[Limits]) -> None:
-        self.player_id = 0
+    def __init__(
+        self,
+        engine: Engine | None = None,
+        *,
+        player_id: int = 0,
+        observation_spec: Any = None,
+        num_actions: int = len(CLOCKWISE),
+        name: str = "tilefish",
+        **limits: Unpack[Limits],
+    ) -> None:
+        """Takes the keywords that OpenSpiel's own agents take."""
+        if (player_id, num_actions) != (0, len(CLOCKWISE)):
+            raise ValueError("2048 has one player, whose player_id is 0, and 4 actions")
+        self.player_id, self.name = player_id, name
         self._player = Player(engine, limits, CLOCKWISE, default_movetime=1)
 
     def step(self, time_step: Any, is_evaluation: bool = False) -> Any:

@@ -10,6 +10,7 @@ import importlib.util
 import os
 import sys
 import time
+from importlib.machinery import SourceFileLoader
 from pathlib import Path
 from typing import Any, Unpack
 
@@ -26,6 +27,7 @@ _DIRECTIONS: tuple[Slide, ...] = ("up", "down", "left", "right")
 # Half of the harness's limit, which leaves room for its display and a busy machine.
 _MOVETIME = 100
 _PLAYER_FILES = ("PlayerAI_3.py", "PlayerAI.py", "IntelligentAgent.py")
+_ARCHIVES = (".zip", ".tar", ".gz", ".tgz", ".bz2", ".xz", ".7z", ".rar")
 _CLASSES = ("PlayerAI", "IntelligentAgent")
 _EXAMPLE = """example:
   tilefish arena --engine 'python3 -m tilefish.playerai team-01' \\
@@ -57,10 +59,12 @@ class IntelligentAgent(PlayerAI):
 
 
 def _player_file(path: Path) -> Path:
-    if path.is_file() and path.suffix == ".py":
+    if path.is_file() and path.suffix.lower() == ".py":
         return path
-    if path.suffix == ".zip":
+    if path.is_file() and path.suffix.lower() in _ARCHIVES:
         sys.exit(f"error: {path} is an archive; unpack it into a folder")
+    if path.suffix.lower() == ".ipynb":
+        sys.exit(f"error: {path} is a notebook; export it as a Python file")
     if not path.is_dir():
         sys.exit(f"error: {path} is neither a folder nor a Python file")
     # An unpacked archive often has one more folder around its files.
@@ -75,7 +79,9 @@ def _player_file(path: Path) -> Path:
 
 
 def _player_class(file: Path) -> Any:
-    spec = importlib.util.spec_from_file_location(file.stem, file)
+    # Python itself knows no file that ends in ".PY".
+    loader = SourceFileLoader(file.stem, str(file))
+    spec = importlib.util.spec_from_file_location(file.stem, file, loader=loader)
     if not spec or not spec.loader:
         sys.exit(f"error: {file} cannot be imported")
     module = sys.modules[file.stem] = importlib.util.module_from_spec(spec)

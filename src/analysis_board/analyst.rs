@@ -10,11 +10,11 @@ use super::{Bot, hinter::Hinter, server::LARGEST_UPLOAD};
 use crate::{
     engine::{Analysis, Engine},
     game::{Board, Game, Move},
-    judge::Judge,
+    judge::{Judge, Look},
     limits::Limits,
     notation::file::{Format, Reader},
     odds::{DEFAULT_DEPTH, Effort, Playouts, tile_from},
-    record::{Choices, GameRecord},
+    record::GameRecord,
     report::page::{self, Playback},
     review::{self, Choice, Review},
 };
@@ -77,7 +77,7 @@ impl Analyst {
         let data = json!({
             "bots": Vec::from_iter(self.bots.iter().map(|bot| &bot.name)),
             "four_chance": self.hinter.four_chance / 100.0,
-            "blunder": Choices::BLUNDER,
+            "blunder": Look::BLUNDER,
             "largest_upload": LARGEST_UPLOAD,
         });
         let script = concat!(

@@ -1,12 +1,6 @@
 //! Admits engines to a run: takes stock of their files, and starts each once.
 
-use std::{
-    collections::BTreeMap,
-    path::{self, Path},
-    process::Command,
-    sync::Mutex,
-    thread,
-};
+use std::{collections::BTreeMap, path, process::Command, sync::Mutex, thread, time::UNIX_EPOCH};
 
 use anyhow::{Context, Result, anyhow, ensure};
 
@@ -14,7 +8,7 @@ use super::{
     EngineSpec, Patience,
     fault::Stop,
     inventory::{Inventory, OWN_NAME, in_dir, is_path, program_file},
-    player::{Fence, Greeting, Player},
+    player::{Fence, Greeting, Player, odds_option},
     process::Process,
 };
 use crate::record::{Conditions, milliseconds};
@@ -25,6 +19,8 @@ pub struct Entrant {
     pub conditions: Conditions,
     /// Options that it took without a word, but does not list.
     pub unlisted_options: Vec<String>,
+    /// Whether a change to its code during the run forfeits its games, and does not end the run.
+    pub answers_for_its_files: bool,
     fence: Fence,
     pub(super) inventory: Inventory,
 }
@@ -33,20 +29,32 @@ pub struct Entrant {
 /// conditions of an engine that fails say why.
 pub fn try_out(
     specs: &[EngineSpec],
+    four_chance: f64,
     patience: &Patience,
     jobs: usize,
 ) -> Vec<Result<Entrant, Box<Conditions>>> {
-    let waiting = Mutex::new(specs.iter().enumerate());
+    on_jobs(specs, jobs, |spec| {
+        Entrant::admit(spec, four_chance, patience)
+    })
+}
+
+/// What `job` makes of each item, in their order, from `jobs` threads.
+pub(super) fn on_jobs<T: Sync, R: Send>(
+    items: &[T],
+    jobs: usize,
+    job: impl Fn(&T) -> R + Sync,
+) -> Vec<R> {
+    let waiting = Mutex::new(items.iter().enumerate());
     let next = || waiting.lock().expect("no holder panics").next();
     let work = || {
         std::iter::from_fn(next)
-            .map(|(index, spec)| (index, Entrant::admit(spec, patience)))
+            .map(|(index, item)| (index, job(item)))
             .collect::<Vec<_>>()
     };
     let by_index: BTreeMap<_, _> = thread::scope(|scope| {
         // This thread works too, so the work gets done however few others can be started.
         let start = |_| thread::Builder::new().spawn_scoped(scope, work).ok();
-        let workers = Vec::from_iter((1..jobs.min(specs.len())).map_while(start));
+        let workers = Vec::from_iter((1..jobs.min(items.len())).map_while(start));
         let joined = workers
             .into_iter()
             .flat_map(|worker| worker.join().expect("no worker panics"));
@@ -56,13 +64,17 @@ pub fn try_out(
 }
 
 impl Entrant {
-    fn admit(spec: &EngineSpec, patience: &Patience) -> Result<Self, Box<Conditions>> {
+    fn admit(
+        spec: &EngineSpec,
+        four_chance: f64,
+        patience: &Patience,
+    ) -> Result<Self, Box<Conditions>> {
         let inventory = Inventory::take(spec);
         let options = spec.settings.options.iter();
         let conditions = Conditions {
             name: spec.name.clone(),
-            command: spec.command.clone(),
-            dir: spec.dir.clone(),
+            command: Vec::from_iter(spec.command.iter().map(|word| word.display().to_string())),
+            dir: spec.dir.as_ref().map(|dir| dir.display().to_string()),
             id: None,
             options: options
                 .clone()
@@ -72,11 +84,17 @@ impl Entrant {
             files: inventory.named(),
             sources: Some(inventory.sources()),
             margin_ms: Some(milliseconds(patience.margin)),
+            timeout_ms: Some(milliseconds(patience.timeout)),
+            admitted_ms: UNIX_EPOCH
+                .elapsed()
+                .ok()
+                .map(|now| now.as_millis() as u64 + 1),
             failure: None,
         };
-        match greet(spec, patience) {
+        match greet(spec, four_chance, patience) {
             Ok((greeting, fence)) => Ok(Self {
                 unlisted_options: options
+                    .chain(&odds_option(four_chance))
                     .map(|option| option.0.clone())
                     .filter(|name| !greeting.lists(name))
                     .collect(),
@@ -85,6 +103,7 @@ impl Entrant {
                     ..conditions
                 },
                 spec: spec.clone(),
+                answers_for_its_files: false,
                 fence,
                 inventory,
             }),
@@ -95,14 +114,13 @@ impl Entrant {
         }
     }
 
-    /// Starts another process of this engine, unless it has been rebuilt or edited since.
+    /// Starts another process of this engine.
     pub(super) fn start(&self) -> Result<Player> {
-        self.inventory.ensure_same_code()?;
         Ok(Player::new(spawn(&self.spec)?, self.fence))
     }
 }
 
-fn greet(spec: &EngineSpec, patience: &Patience) -> Result<(Greeting, Fence)> {
+fn greet(spec: &EngineSpec, four_chance: f64, patience: &Patience) -> Result<(Greeting, Fence)> {
     let mut player = Player::new(spawn(spec)?, Fence::IsReady);
     let mut found = player.find_fence(patience.startup);
     if found.is_err() && player.has_said_readyok {
@@ -110,12 +128,13 @@ fn greet(spec: &EngineSpec, patience: &Patience) -> Result<(Greeting, Fence)> {
         player = Player::new(spawn(spec)?, Fence::IsReady);
         found = Ok(());
     }
-    let greeting =
-        match found.and_then(|()| player.greet(&spec.settings.options, None, patience.startup)) {
-            Ok(greeting) => greeting,
-            Err(Stop::Fault(fault)) => return Err(anyhow!(player.dismiss(fault).cause)),
-            Err(Stop::Interrupted) => return Err(anyhow!("interrupted")),
-        };
+    let greeting = match found
+        .and_then(|()| player.greet(&spec.settings.options, four_chance, patience.startup))
+    {
+        Ok(greeting) => greeting,
+        Err(Stop::Fault(fault)) => return Err(anyhow!(player.dismiss(fault).cause)),
+        Err(Stop::Interrupted) => return Err(anyhow!("interrupted")),
+    };
     let fence = player.fence;
     Player::retire(vec![player]);
     Ok((greeting, fence))
@@ -135,12 +154,15 @@ pub(super) fn spawn(spec: &EngineSpec) -> Result<Process> {
     };
     command.args(&spec.command[1..]);
     if let Some(dir) = &spec.dir {
-        ensure!(Path::new(dir).is_dir(), "there is no folder {dir:?}");
+        ensure!(dir.is_dir(), "there is no folder {dir:?}");
         command.current_dir(dir);
     }
     Process::spawn(command).with_context(|| {
         if !is_path(program) && in_dir(spec, program).is_file() {
-            format!("cannot start {program:?} (for the file in this folder, write ./{program})")
+            format!(
+                "cannot start {program:?} (for the file in this folder, write ./{})",
+                program.display()
+            )
         } else {
             format!("cannot start {program:?}")
         }

@@ -1,34 +1,27 @@
-//! The files that decide how an engine plays, hashed so that a change is noticed.
-//!
-//! They are the files that its command and options name, those in a folder of its own, and those
-//! that its scripts mention. Mentions are found without knowing the language: a word that is the
-//! name of a code file nearby, or a quoted path.
+//! The files that are sure to decide how an engine plays, hashed so that a change is noticed: those
+//! that its command and options name, and those in a folder of its own.
 
 use std::{
     collections::{BTreeMap, HashSet},
     env,
+    ffi::OsStr,
     fs::{self, File},
-    io,
+    io::{self, Read},
     path::{self, Path, PathBuf},
     time::SystemTime,
 };
 
-use anyhow::{Result, ensure};
 use sha2::{Digest, Sha256};
 use walkdir::WalkDir;
 
 use super::EngineSpec;
 use crate::record::Sources;
 
-const SCRIPTS: [&str; 11] = [
-    "py", "js", "mjs", "cjs", "ts", "rb", "sh", "pl", "lua", "jl", "r",
-];
-const COMPILED: [&str; 7] = ["so", "dll", "dylib", "pyd", "class", "jar", "wasm"];
+const CODE: &str = "py js mjs cjs ts rb sh bat cmd pl lua jl r so dll dylib pyd class jar wasm exe";
 /// Folders that tools fill. Hidden ones are passed over too.
 const CACHES: [&str; 5] = ["__pycache__", "__MACOSX", "node_modules", "target", "venv"];
 /// A folder with more is no single submission.
 const MOST_FILES: usize = 2000;
-const LONGEST_SCRIPT: u64 = 1 << 20;
 
 /// A file's length and the time of its last change.
 type Stamp = Option<(u64, SystemTime)>;
@@ -60,56 +53,32 @@ impl Item {
             is_code,
         }
     }
+
+    fn has_changed(&self) -> bool {
+        // Data may be large, and written after every move.
+        let is_same = || self.is_code && hash(&self.path).is_ok_and(|now| now == self.hash);
+        stamp(&self.path) != self.stamp && !is_same()
+    }
 }
 
 impl Inventory {
     pub fn take(spec: &EngineSpec) -> Self {
-        let mut named = BTreeMap::new();
-        let mut found = Vec::new();
+        let (mut named, mut folders) = (BTreeMap::new(), Vec::from_iter(spec.dir.clone()));
         for (word, path) in named_paths(spec) {
             if path.is_file() {
                 let is_code = spec.command.iter().take(2).any(|own| own == word) || is_code(&path);
-                named.insert(word.to_owned(), Item::new(path, is_code));
+                named.insert(word.display().to_string(), Item::new(path, is_code));
             } else if path.is_dir() {
-                found.extend(folder_files(&path));
+                folders.push(path);
             }
         }
-        found.extend(spec.dir.iter().flat_map(|dir| folder_files(Path::new(dir))));
-        found.extend(named.values().map(|item| item.path.clone()));
-
-        let mut folders =
-            Vec::from_iter(env::var_os("PYTHONPATH").iter().flat_map(env::split_paths));
-        if let Some(module) = spec.command.iter().skip_while(|word| *word != "-m").nth(1) {
-            folders.push(in_dir(spec, ""));
-            found.extend(mentioned(module, &in_dir(spec, ""), &mut folders));
-        }
-        let real = |path: &Path| path.canonicalize().ok();
-        let is_named: HashSet<_> = named.values().map(|item| real(&item.path)).collect();
-        let (mut seen, mut sources) = (HashSet::new(), BTreeMap::new());
-        found.reverse();
-        while let Some(path) = found.pop().filter(|_| sources.len() < MOST_FILES) {
-            if !seen.insert(real(&path)) {
-                continue;
-            }
-            if has_extension(&path, &SCRIPTS)
-                && stamp(&path).is_some_and(|(length, _)| length <= LONGEST_SCRIPT)
-            {
-                let text = fs::read(&path).unwrap_or_default();
-                let home = path.parent().unwrap_or(Path::new(""));
-                // A module in a package finds its neighbours from the folder that it runs in, too.
-                folders.push(home.into());
-                found.splice(
-                    0..0,
-                    mentioned(&String::from_utf8_lossy(&text), home, &mut folders),
-                );
-            }
-            if !is_named.contains(&real(&path)) {
-                sources.insert(
-                    path.to_string_lossy().into_owned(),
-                    Item::new(path.clone(), is_code(&path)),
-                );
-            }
-        }
+        let mut seen = HashSet::<_>::from_iter(named.values().map(|item| real(&item.path)));
+        let files = folders.iter().flat_map(|folder| own_files(folder));
+        let sources = files.filter(|path| seen.insert(real(path))).map(|path| {
+            let is_code = is_code(&path);
+            (path.display().to_string(), Item::new(path, is_code))
+        });
+        let sources = sources.collect();
         Self { named, sources }
     }
 
@@ -136,167 +105,148 @@ impl Inventory {
         }
     }
 
-    pub fn ensure_same_code(&self) -> Result<()> {
-        for item in self
-            .named
-            .values()
-            .chain(self.sources.values())
-            .filter(|item| item.is_code)
-        {
-            let is_same = stamp(&item.path) == item.stamp
-                || hash(&item.path).is_ok_and(|now| now == item.hash);
-            ensure!(is_same, "{} changed during the run", item.path.display());
-        }
-        Ok(())
+    /// The code that is no longer as it was when the inventory was taken.
+    pub fn changed_code(&self) -> impl Iterator<Item = &String> {
+        let items = self.named.iter().chain(&self.sources);
+        items.filter_map(|(name, item)| (item.is_code && item.has_changed()).then_some(name))
     }
 
     /// The sources other than code that have been written to since the inventory was taken.
-    pub fn changed_data(&self) -> Vec<String> {
-        let changed = self
-            .sources
-            .iter()
-            .filter(|(_, item)| !item.is_code && stamp(&item.path) != item.stamp);
-        changed.map(|(path, _)| path.clone()).collect()
+    pub fn changed_data(&self) -> impl Iterator<Item = &String> {
+        let items = self.sources.iter();
+        items.filter_map(|(path, item)| (!item.is_code && item.has_changed()).then_some(path))
     }
 }
 
-pub fn is_path(program: &str) -> bool {
-    program.contains(path::is_separator)
+/// Code that has changed `since` then near an engine, which may or may not use it. A compiled program
+/// is taken to hold all its own, and no engine to use the files that name one of the `others`.
+pub fn changed_nearby(
+    spec: &EngineSpec,
+    others: &[EngineSpec],
+    since: SystemTime,
+) -> Option<PathBuf> {
+    if spec.command.len() == 1 && program_file(spec).is_some_and(|file| !is_script(&file)) {
+        return None;
+    }
+    let here = real(Path::new("."));
+    let theirs = others.iter().filter(|other| other.name != spec.name);
+    let theirs = theirs.flat_map(|other| {
+        named_paths(other)
+            .map(|named| named.1)
+            .chain(other.dir.clone())
+    });
+    let theirs = Vec::from_iter(
+        theirs
+            .map(|path| real(&path))
+            .filter(|path| !here.starts_with(path)),
+    );
+    // A program that is found on `PATH` lies among strangers.
+    let named = named_paths(spec).skip(usize::from(!is_path(&spec.command[0])));
+    let homes =
+        named.filter_map(|(_, path)| Some(path.parent()?.to_owned()).filter(|_| path.is_file()));
+    let files = homes
+        .chain([in_dir(spec, "")])
+        .flat_map(|home| files_below(&home.join(".")).take(10 * MOST_FILES));
+    files
+        .filter(|path| stamp(path).is_some_and(|stamp| stamp.1 > since) && is_code(path))
+        .find(|path| !theirs.iter().any(|other| real(path).starts_with(other)))
+}
+
+pub fn is_path(program: &OsStr) -> bool {
+    program.to_string_lossy().contains(path::is_separator)
 }
 
 pub const OWN_NAME: &str = "tilefish";
 
-pub fn in_dir(spec: &EngineSpec, word: &str) -> PathBuf {
-    Path::new(spec.dir.as_deref().unwrap_or_default()).join(word)
+pub fn in_dir(spec: &EngineSpec, word: impl AsRef<Path>) -> PathBuf {
+    spec.dir.clone().unwrap_or_default().join(word)
 }
 
 /// The file of an engine's program. `tilefish` is this very program, unless `PATH` has one.
 pub fn program_file(spec: &EngineSpec) -> Option<PathBuf> {
-    let program = spec.command[0].as_str();
+    let program = &spec.command[0];
     let folders = if is_path(program) {
         vec![in_dir(spec, "")]
     } else {
         env::split_paths(&env::var_os("PATH").unwrap_or_default()).collect()
     };
-    folders
-        .iter()
-        .flat_map(|folder| {
-            ["", env::consts::EXE_SUFFIX].map(|suffix| folder.join(format!("{program}{suffix}")))
+    let files = folders.iter().map(|folder| folder.join(program));
+    files
+        .flat_map(|file| {
+            [
+                file.clone(),
+                file.with_added_extension(env::consts::EXE_EXTENSION),
+            ]
         })
         .find(|path| path.is_file())
         .or_else(|| env::current_exe().ok().filter(|_| program == OWN_NAME))
 }
 
 /// The program, and each argument, `--flag=value` or option as a path.
-fn named_paths(spec: &EngineSpec) -> impl Iterator<Item = (&str, PathBuf)> {
-    let program = program_file(spec).map(|path| (spec.command[0].as_str(), path));
+fn named_paths(spec: &EngineSpec) -> impl Iterator<Item = (&OsStr, PathBuf)> {
+    let program = program_file(spec).map(|path| (spec.command[0].as_os_str(), path));
     let arguments = spec.command[1..].iter().flat_map(|word| {
-        let value = word.split_once('=').map(|flag| flag.1);
-        value.into_iter().chain([word.as_str()])
+        let value = word.to_str().and_then(|word| word.split_once('='));
+        let value = value.map(|flag| OsStr::new(flag.1));
+        value.into_iter().chain([word.as_os_str()])
     });
-    let values = spec.settings.options.iter().map(|option| option.1.as_str());
+    let values = spec
+        .settings
+        .options
+        .iter()
+        .map(|option| OsStr::new(&option.1));
     let others = arguments.chain(values).filter(|word| !word.is_empty());
     program
         .into_iter()
         .chain(others.map(|word| (word, in_dir(spec, word))))
 }
 
-/// The files below a folder, unless it holds the working folder and so is not one engine's own.
-fn folder_files(folder: &Path) -> Vec<PathBuf> {
-    let here = env::current_dir()
-        .and_then(|here| here.canonicalize())
-        .unwrap_or_default();
-    if folder
-        .canonicalize()
-        .is_ok_and(|folder| here.starts_with(folder))
-    {
-        return Vec::new();
-    }
+fn real(path: &Path) -> PathBuf {
+    path.canonicalize().unwrap_or_else(|_| path.into())
+}
+
+fn files_below(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
     let entries = WalkDir::new(folder)
-        .sort_by_file_name()
+        .sort_by_key(|entry| (entry.file_type().is_dir(), entry.file_name().to_owned()))
         .into_iter()
         .filter_entry(|entry| {
             let name = entry.file_name().to_string_lossy();
             entry.depth() == 0 || !name.starts_with('.') && !CACHES.contains(&&*name)
         });
-    let files = entries
+    entries
         .filter_map(|entry| Some(entry.ok()?.into_path()))
-        .filter(|path| path.is_file());
-    Some(Vec::from_iter(files.take(MOST_FILES + 1)))
+        .filter(|path| path.is_file())
+}
+
+/// The files below a folder, unless it holds the working folder and so is not one engine's own.
+fn own_files(folder: &Path) -> Vec<PathBuf> {
+    if real(Path::new(".")).starts_with(real(folder)) {
+        return Vec::new();
+    }
+    Some(Vec::from_iter(files_below(folder).take(MOST_FILES + 1)))
         .filter(|files| files.len() <= MOST_FILES)
         .unwrap_or_default()
 }
 
-/// The files that a script in `home` may use: its quoted paths, and the code in the `known` folders
-/// or their subfolders whose name is one of its words. The folders that it quotes become known.
-fn mentioned(text: &str, home: &Path, known: &mut Vec<PathBuf>) -> Vec<PathBuf> {
-    let words: HashSet<&str> = text
-        .split(|c: char| !c.is_alphanumeric() && c != '_')
-        .collect();
-    let is_mentioned = |name: &str| {
-        name.split(['-', ' '])
-            .all(|part| !part.is_empty() && words.contains(part))
-    };
-    let mut found = Vec::new();
-    for quoted in text
-        .split(['"', '\''])
-        .filter(|piece| (1..200).contains(&piece.len()) && !piece.contains('\n'))
-    {
-        let path = home.join(quoted);
-        if path.is_file() && Path::new(quoted).is_relative() {
-            found.push(path);
-        } else if quoted.starts_with('.') || path.is_dir() && quoted.len() > 1 {
-            // An import may leave out the extension of its file.
-            known.extend(if path.is_dir() {
-                Some(path)
-            } else {
-                path.parent().map(PathBuf::from)
-            });
-        }
-    }
-    known.sort();
-    known.dedup();
-    let (mut folders, mut seen) = (known.clone(), HashSet::new());
-    while let Some(folder) = folders.pop() {
-        let listed = if folder.as_os_str().is_empty() {
-            Path::new(".")
-        } else {
-            &folder
-        };
-        if !seen.insert(listed.canonicalize().ok()) {
-            continue;
-        }
-        for entry in fs::read_dir(listed).into_iter().flatten().flatten() {
-            let (name, path) = (entry.file_name(), folder.join(entry.file_name()));
-            let name = name.to_string_lossy();
-            let stem = name.split('.').next().unwrap_or_default();
-            if path.is_dir() && is_mentioned(&name) && !CACHES.contains(&&*name) {
-                found.extend(
-                    ["__init__.py", "__main__.py", "index.js"]
-                        .map(|name| path.join(name))
-                        .into_iter()
-                        .filter(|path| path.is_file()),
-                );
-                folders.push(path);
-            } else if is_code(&path) && is_mentioned(stem) && path.is_file() {
-                found.push(path);
-            }
-        }
-    }
-    found.sort();
-    found
-}
-
-fn has_extension(path: &Path, extensions: &[&str]) -> bool {
-    path.extension().is_some_and(|own| {
-        extensions
-            .iter()
-            .any(|extension| own.eq_ignore_ascii_case(extension))
-    })
+fn has_extension(path: &Path, extensions: &str) -> bool {
+    let own = path.extension().unwrap_or_default();
+    extensions
+        .split(' ')
+        .any(|known| own.eq_ignore_ascii_case(known))
 }
 
 fn is_code(path: &Path) -> bool {
-    has_extension(path, &SCRIPTS) || has_extension(path, &COMPILED)
+    #[cfg(unix)]
+    if let (None, Ok(metadata)) = (path.extension(), path.metadata()) {
+        return std::os::unix::fs::PermissionsExt::mode(&metadata.permissions()) & 0o111 != 0;
+    }
+    has_extension(path, CODE)
+}
+
+fn is_script(program: &Path) -> bool {
+    let mut start = [0; 2];
+    let _ = File::open(program).and_then(|mut file| file.read_exact(&mut start));
+    start == *b"#!" || has_extension(program, "sh bat cmd")
 }
 
 fn hash(path: &Path) -> io::Result<String> {

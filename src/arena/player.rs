@@ -11,7 +11,7 @@ use super::{
     process::{Process, Silence, is_interrupted},
 };
 use crate::{
-    game::{Move, Position},
+    game::{Game, Move, Position},
     limits::Limits,
     protocol::{Command, Reply},
     record::{Ending, milliseconds},
@@ -94,11 +94,12 @@ impl Player {
         settled
     }
 
-    /// Shakes hands and sets the options. Unusual odds go to an engine that lists `FourChance`.
+    /// Shakes hands and sets the options. An engine is told of unusual odds even if it does not
+    /// list their option, and may then refuse it.
     pub fn greet(
         &mut self,
         options: &[(String, String)],
-        four_chance: Option<f64>,
+        four_chance: f64,
         limit: Duration,
     ) -> Result<Greeting, Stop> {
         let start = Instant::now();
@@ -111,10 +112,10 @@ impl Player {
             Reply::Option { name, .. } => greeting.options.push(name.into()),
             _ => {}
         })?;
-        let odds = four_chance
-            .filter(|_| greeting.lists("FourChance"))
-            .map(|percent| ("FourChance".into(), percent.to_string()));
-        for (name, value) in odds.iter().chain(options) {
+        let odds = odds_option(four_chance);
+        let may_refuse = odds.iter().map(|odds| (odds, !greeting.lists(&odds.0)));
+        for ((name, value), may_refuse) in may_refuse.chain(options.iter().map(|own| (own, false)))
+        {
             let mut refusal = None;
             let request = format!("setoption name {name} value {value}\n");
             self.settle(&request, start, limit, |reply| {
@@ -122,7 +123,7 @@ impl Player {
                     refusal = Some(format!("refused option {name}={value}: {cause}"));
                 }
             })?;
-            if let Some(cause) = refusal {
+            if let Some(cause) = refusal.filter(|_| !may_refuse) {
                 return Err(Stop::fault(Ending::Crash, cause));
             }
         }
@@ -272,6 +273,11 @@ impl Player {
         }
         fault
     }
+}
+
+/// The option that tells an engine of these odds, unless they are the usual ones.
+pub fn odds_option(four_chance: f64) -> Option<(String, String)> {
+    (four_chance != Game::FOUR_CHANCE).then(|| ("FourChance".into(), four_chance.to_string()))
 }
 
 /// Whether a line is meant as a `bestmove`, well formed or not.

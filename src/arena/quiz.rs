@@ -3,17 +3,17 @@
 use anyhow::Result;
 
 use super::{Entrant, Patience, player::Player, seat::Bench};
-use crate::game::{Board, Direction, Move};
+use crate::game::{Board, Direction, Game, Move};
 
-/// Each board's slide, or the fault in words. After a fault the engine is started again.
-/// Too many faults, or an interrupt, cut the answers short.
+/// Each board's slide, or the fault in words, and how many came after their limit. After a fault the
+/// engine is started again. Too many faults, or an interrupt, cut the answers short.
 pub fn ask_each(
     entrant: &Entrant,
     boards: &[Board],
     patience: Patience,
     most_faults: usize,
-) -> Result<Vec<Result<Direction, String>>> {
-    let (bench, mut answers) = (Bench::new(entrant), Vec::new());
+) -> Result<(Vec<Result<Direction, String>>, u32)> {
+    let (bench, mut answers, mut late) = (Bench::new(entrant), Vec::new(), 0);
     while answers.len() < boards.len()
         && answers
             .iter()
@@ -21,7 +21,7 @@ pub fn ask_each(
             .count()
             < most_faults
     {
-        let (mut seat, before) = (bench.seat(None, patience)?, answers.len());
+        let (mut seat, before) = (bench.seat(Game::FOUR_CHANCE, patience)?, answers.len());
         while let Some(&board) = boards.get(answers.len())
             && let Some(Move::Slide(slide)) = seat.choose(board.into())
         {
@@ -30,12 +30,14 @@ pub fn ask_each(
         if seat.is_interrupted() {
             break;
         }
-        if let (_, Some(fault)) = seat.leave() {
+        let (usage, fault) = seat.leave();
+        late += usage.overruns;
+        if let Some(fault) = fault {
             // A fault after the last answer is charged to that answer.
             answers.truncate((boards.len() - 1).max(before));
             answers.push(Err(format!("{}: {}", fault.kind, fault.cause)));
         }
     }
     Player::retire(bench.into_players());
-    Ok(answers)
+    Ok((answers, late))
 }

@@ -1,13 +1,18 @@
 //! Plays one game.
 
 use anyhow::Result;
+use rand::{SeedableRng, seq::IndexedRandom};
+use rand_xoshiro::Xoshiro256PlusPlus;
 use sha2::{Digest, Sha256};
 
-use super::{Patience, seat::Bench};
+use super::{Entrant, Patience, seat::Bench};
 use crate::{
     game::{Board, Game, Move, Position, Side},
     record::{Ending, GameRecord, Placer, Setup},
 };
+
+/// The random moves before a duel. Nothing in a duel itself is left to chance.
+const OPENING: u32 = 24;
 
 /// What all games of a run are played under.
 pub struct Rules {
@@ -30,6 +35,7 @@ impl Rules {
             target: self.target,
             positions: (!self.positions.is_empty()).then(|| format!("{:x}", hasher.finalize())),
             duel: self.duel,
+            opening: (self.duel && self.positions.is_empty()).then_some(OPENING),
             ..Setup::default()
         }
     }
@@ -41,14 +47,11 @@ impl Rules {
         slider_bench: &Bench,
         placer_bench: Option<&Bench>,
     ) -> Result<Option<GameRecord>> {
-        let odds = (self.four_chance != Game::FOUR_CHANCE).then_some(self.four_chance);
-        let mut slider = slider_bench.seat(odds, self.patience)?;
-        let placer = placer_bench.map(|bench| bench.seat(odds, self.patience));
+        let mut slider = slider_bench.seat(self.four_chance, self.patience)?;
+        let placer = placer_bench.map(|bench| bench.seat(self.four_chance, self.patience));
         let mut placer = placer.transpose()?;
 
-        let start = seed.checked_rem(self.positions.len() as u64);
-        let start = start.map(|index| self.positions[index as usize]);
-        let mut game = Game::with_odds(seed, start, self.four_chance);
+        let mut game = Game::with_odds(seed, self.start(seed), self.four_chance);
         let mut record = GameRecord::new(&slider_bench.entrant.spec.name, seed, game.board());
         let mut score = 0;
         while !self.has_reached_target(game.board()) && !game.board().is_over() {
@@ -84,7 +87,15 @@ impl Rules {
         };
         record.finish(game.board(), score, end);
         record.cause = fault.map(|fault| fault.cause);
-        record.wrote = slider_bench.entrant.inventory.changed_data();
+        let Entrant {
+            inventory,
+            answers_for_its_files,
+            ..
+        } = slider_bench.entrant;
+        record.wrote.extend(inventory.changed_data().cloned());
+        if end.is_forfeit() && *answers_for_its_files {
+            record.wrote.extend(inventory.changed_code().cloned());
+        }
         record.placer = placer.zip(placer_bench).map(|(seat, bench)| {
             let (usage, fault) = seat.leave();
             Placer {
@@ -95,6 +106,27 @@ impl Rules {
             }
         });
         Ok(Some(record))
+    }
+
+    /// The first board of a game, unless that is the usual two tiles.
+    fn start(&self, seed: u64) -> Option<Board> {
+        if let Some(index) = seed.checked_rem(self.positions.len() as u64) {
+            return Some(self.positions[index as usize]);
+        }
+        self.duel.then(|| {
+            let mut game = Game::with_odds(seed, None, self.four_chance);
+            let (mut board, mut random) = (game.board(), Xoshiro256PlusPlus::seed_from_u64(!seed));
+            for _ in 0..OPENING {
+                let slides = Vec::from_iter(board.legal_slides());
+                let slide = slides.choose(&mut random).expect("the board is alive");
+                game.slide(*slide).expect("the slide is legal");
+                if game.board().is_over() || self.has_reached_target(game.board()) {
+                    break;
+                }
+                board = game.board();
+            }
+            board
+        })
     }
 
     fn has_reached_target(&self, board: Board) -> bool {

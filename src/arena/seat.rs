@@ -2,7 +2,7 @@
 
 use std::{sync::Mutex, time::Duration};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 
 use super::{
     Entrant, Patience,
@@ -36,7 +36,7 @@ impl<'a> Bench<'a> {
     }
 
     /// Readies a process for a new game. An error means that none could even be started.
-    pub fn seat(&self, four_chance: Option<f64>, patience: Patience) -> Result<Seat<'_>> {
+    pub fn seat(&self, four_chance: f64, patience: Patience) -> Result<Seat<'_>> {
         let spec = &self.entrant.spec;
         let idle = self.idle.lock().expect("no holder panics").pop();
         // A process that went wrong while idle has done no game any harm.
@@ -44,19 +44,28 @@ impl<'a> Bench<'a> {
             let is_ready = player.new_game(patience.startup).is_ok();
             is_ready.then_some(player)
         });
-        let (player, stop) = if let Some(player) = idle {
-            (player, None)
+        let changed = || self.entrant.inventory.changed_code().next();
+        let (player, stop) = if idle.is_some() {
+            (idle, None)
+        } else if let Some(file) = changed() {
+            let cause = format!("{file} changed during the run");
+            ensure!(
+                self.entrant.answers_for_its_files,
+                "engine {:?}: {cause}",
+                spec.name
+            );
+            (None, Some(Stop::fault(Ending::Crash, cause)))
         } else {
             let started = self.entrant.start();
             let mut player = started.with_context(|| format!("engine {:?}", spec.name))?;
             let ready = player
                 .greet(&spec.settings.options, four_chance, patience.startup)
                 .and_then(|_| player.new_game(patience.startup));
-            (player, ready.err())
+            (Some(player), ready.err())
         };
         Ok(Seat {
             bench: self,
-            cpu_before: player.cpu_time(),
+            cpu_before: player.as_ref().and_then(Player::cpu_time),
             player,
             patience,
             limits: spec.settings.limits(),
@@ -69,7 +78,8 @@ impl<'a> Bench<'a> {
 
 pub struct Seat<'a> {
     bench: &'a Bench<'a>,
-    player: Player,
+    /// `None` if it was not even started, and then `stop` says why.
+    player: Option<Player>,
     patience: Patience,
     /// The limits of the next move, with the clock as it stands.
     limits: Limits,
@@ -96,7 +106,11 @@ impl Seat<'_> {
         let allowed = limit.map_or(self.patience.timeout, |limit| {
             (limit + self.patience.margin).saturating_sub(self.debt)
         });
-        let (played, time) = self.player.ask(position, &self.limits, allowed)?;
+        let player = self
+            .player
+            .as_mut()
+            .expect("a seat without a stop is taken");
+        let (played, time) = player.ask(position, &self.limits, allowed)?;
         position.play(played).map_err(|illegal| {
             let cause = format!("on {}, {illegal}", position.board);
             Stop::fault(Ending::IllegalMove, cause)
@@ -121,27 +135,34 @@ impl Seat<'_> {
 
     /// Ends the game for this engine. A sound process goes back to the bench; any other is ended.
     pub fn leave(mut self) -> (Usage, Option<Fault>) {
-        let cpu = self.player.cpu_time().zip(self.cpu_before);
+        let cpu = self
+            .player
+            .as_ref()
+            .and_then(Player::cpu_time)
+            .zip(self.cpu_before);
         self.usage.cpu_ms = cpu.map(|(now, before)| milliseconds(now.saturating_sub(before)));
         let fault = match self.stop {
             Some(Stop::Interrupted) => return (self.usage, None),
             Some(Stop::Fault(fault)) => Some(fault),
             None => None,
         };
+        let Some(mut player) = self.player else {
+            return (self.usage, fault);
+        };
         // A second answer that came late was taken for the next move, and so looks illegal.
         let may_be_behind = fault
             .as_ref()
             .is_none_or(|fault| fault.kind == Ending::IllegalMove);
-        let parting = may_be_behind.then(|| self.player.finish(PARTING));
+        let parting = may_be_behind.then(|| player.finish(PARTING));
         let fault = match (parting, fault) {
             (Some(Err(Stop::Fault(extra))), _) if extra.kind == Ending::ExtraAnswer => Some(extra),
             (Some(Ok(())), None) => {
                 let mut idle = self.bench.idle.lock().expect("no holder panics");
-                idle.push(self.player);
+                idle.push(player);
                 return (self.usage, None);
             }
             (_, fault) => fault,
         };
-        (self.usage, fault.map(|fault| self.player.dismiss(fault)))
+        (self.usage, fault.map(|fault| player.dismiss(fault)))
     }
 }

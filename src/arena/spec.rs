@@ -1,6 +1,6 @@
 //! An engine as the user describes it: `'CMD' name=N dir=D depth=3 option.Hash=64`.
 
-use std::{collections::HashSet, time::Duration};
+use std::{collections::HashSet, ffi::OsString, path::PathBuf, time::Duration};
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
 
@@ -57,8 +57,8 @@ pub struct EngineSpec {
     /// Whether the user chose the name.
     is_named: bool,
     /// The program and its arguments; never empty.
-    pub command: Vec<String>,
-    pub dir: Option<String>,
+    pub command: Vec<OsString>,
+    pub dir: Option<PathBuf>,
     /// The network that judges its games, if not the built-in one.
     pub judge: Option<String>,
     pub settings: Terms,
@@ -83,7 +83,7 @@ impl EngineSpec {
         let mut spec = Self {
             name: words.join(" "),
             is_named: false,
-            command,
+            command: command.into_iter().map(OsString::from).collect(),
             dir: None,
             judge: None,
             settings: Terms::default(),
@@ -96,7 +96,7 @@ impl EngineSpec {
     }
 
     /// An engine that no user has typed. Its words are taken as they are.
-    pub fn new(name: &str, command: Vec<String>, shared: &Terms) -> Result<Self> {
+    pub fn new(name: &str, command: Vec<OsString>, shared: &Terms) -> Result<Self> {
         let mut spec = Self {
             name: name.into(),
             is_named: false,

@@ -9,7 +9,10 @@ use std::{
 
 use anyhow::Result;
 
-use super::output::{self, note};
+use super::{
+    output::{self, note},
+    paced::Paced,
+};
 use crate::{
     game::Board,
     notation::{
@@ -58,7 +61,7 @@ impl Adviser<'_> {
             if io::stdin().is_terminal() && io::stderr().is_terminal() {
                 note("Type or paste a board, such as 2 0 0 0/0 4 0 0/0 0 0 0/0 0 0 2");
             }
-            return self.answer_all("stdin", io::stdin());
+            return self.answer_all("stdin", Paced::stdin()?);
         }
         let name = path.display().to_string();
         match File::open(path) {

@@ -1,6 +1,13 @@
 //! `tilefish board`: the analysis board, as a page on this machine.
 
-use std::{io::Write, process::ExitCode, sync::Arc, thread, time::Duration};
+use std::{
+    env,
+    io::Write,
+    process::{Command, ExitCode},
+    sync::Arc,
+    thread,
+    time::Duration,
+};
 
 use anyhow::{Result, anyhow};
 
@@ -40,6 +47,9 @@ pub struct Arguments {
     /// Only print the address
     #[arg(long)]
     no_open: bool,
+    /// Only hand this address to the browser
+    #[arg(long, hide = true)]
+    open_only: Option<String>,
     /// The port to listen on, or 0 for any [default: 2048, or any if that is taken]
     #[arg(long, value_name = "N")]
     port: Option<u16>,
@@ -52,6 +62,9 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: Arguments) -> Result<ExitCode> {
+    if let Some(address) = &arguments.open_only {
+        return Ok(u8::from(open::that_detached(address).is_err()).into());
+    }
     let Arguments { searching, .. } = arguments;
     let mut engine = searching.engine()?;
     require_risks(&mut engine, "the board")?;
@@ -70,8 +83,8 @@ pub fn run(arguments: Arguments) -> Result<ExitCode> {
     })?;
     name_apart(&mut specs)?;
 
-    let _watch = Watch::start()?;
-    let entrants = try_out(&specs, &PATIENCE, 1)
+    let watch = Watch::start()?;
+    let entrants = try_out(&specs, four_chance, &PATIENCE, 1)
         .into_iter()
         .collect::<Result<Vec<_>, _>>();
     let entrants = entrants
@@ -89,16 +102,27 @@ pub fn run(arguments: Arguments) -> Result<ExitCode> {
             new_engine: Box::new(move || searching.engine()),
         };
         let analyst = Arc::new(analyst);
-        let served = serve(&analyst, arguments.port, arguments.no_open);
+        let served = serve(
+            &analyst,
+            arguments.port,
+            (!arguments.no_open).then_some(&watch),
+        );
         analyst.bots.iter().for_each(Bot::dismiss);
         served
     })
 }
 
-fn serve(analyst: &Arc<Analyst>, port: Option<u16>, no_open: bool) -> Result<ExitCode> {
+/// With a watch to keep it from, a browser is opened.
+fn serve(analyst: &Arc<Analyst>, port: Option<u16>, watch: Option<&Watch>) -> Result<ExitCode> {
     let address = format!("http://{}/", listen(Arc::clone(analyst), port)?);
     writeln!(stdout(), "{address}")?;
-    if !no_open && open::that_detached(&address).is_err() {
+    // A copy of this program starts the browser and exits, so that the browser is no child of ours.
+    let open = || {
+        Command::new(env::current_exe()?)
+            .args(["board", "--open-only", &address])
+            .status()
+    };
+    if watch.is_some_and(|watch| !watch.detach(open).is_ok_and(|status| status.success())) {
         note("No browser could be opened, so open that address yourself.");
     }
     note("Ctrl-C ends the board.");

@@ -1,6 +1,10 @@
 //! What the commands that compute for long share: threads, a progress bar, and the flags of `train` and `tune`.
 
-use std::{path::PathBuf, thread};
+use std::{
+    hash::{BuildHasher, RandomState},
+    path::PathBuf,
+    thread,
+};
 
 use anyhow::Context;
 use indicatif::{ProgressBar, ProgressStyle};
@@ -36,6 +40,11 @@ pub fn threads_or_cores(jobs: Option<impl Into<usize>>) -> usize {
         || thread::available_parallelism().map_or(1, usize::from),
         Into::into,
     )
+}
+
+/// A seed from the system's own randomness.
+pub fn drawn_seed(below: u64) -> u64 {
+    RandomState::new().hash_one(()) % below
 }
 
 /// Does the work in a pool of this many threads.

@@ -12,6 +12,7 @@ mod judging;
 mod making;
 mod odds;
 mod output;
+mod paced;
 mod play;
 mod quiz;
 mod reading;

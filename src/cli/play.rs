@@ -1,7 +1,6 @@
 //! `tilefish play`: the engine plays one game in the terminal.
 
 use std::{
-    hash::{BuildHasher, RandomState},
     io::{self, Write},
     path::{Path, PathBuf},
     process::ExitCode,
@@ -12,6 +11,7 @@ use std::{
 use anyhow::{Context, bail, ensure};
 
 use super::{
+    making::drawn_seed,
     output,
     screen::Screen,
     searching::{Searching, list_risks, milliseconds, require_risks},
@@ -80,9 +80,7 @@ pub fn run(arguments: Arguments) -> anyhow::Result<ExitCode> {
         exit_when_stdout_closes();
     }
     // Short enough to type again.
-    let seed = arguments
-        .seed
-        .unwrap_or_else(|| RandomState::new().hash_one(()) % 1_000_000_000);
+    let seed = arguments.seed.unwrap_or_else(|| drawn_seed(1_000_000_000));
     let mut game = Game::with_odds(seed, start, engine.four_chance());
     let mut record = GameRecord::new(ENGINE_NAME, seed, game.board());
     let mut viewer = Viewer {

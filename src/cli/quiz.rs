@@ -3,6 +3,7 @@
 use std::{io::Write, path::PathBuf, process::ExitCode};
 
 use anyhow::Result;
+use serde::Serialize;
 use serde_json::json;
 
 use super::{
@@ -13,12 +14,13 @@ use super::{
 use crate::{
     arena::{Watch, ask_each, is_interrupted},
     engine::Engine,
+    game::Game,
+    judge::Look,
     limits::Limits,
-    record::Choices,
+    record::Conditions,
     report::{
-        stats::SlideFigures,
-        tables::{SLIDE_COLUMNS, slide_cells},
-        text::{self, Table, counted},
+        stats::{Estimate, Sample, rate},
+        text::{self, Table, counted, percent, with_interval},
     },
     review::searched_look,
 };
@@ -62,65 +64,113 @@ pub fn run(arguments: Arguments) -> Result<ExitCode> {
 
     let _watch = Watch::start()?;
     let patience = arguments.waits.patience();
-    let (entrants, _) = arguments.lineup.admit(&specs, &patience, 1)?;
+    let (entrants, failures) = arguments
+        .lineup
+        .admit(&specs, Game::FOUR_CHANCE, &patience, 1)?;
     let mut scored = Vec::new();
     for entrant in &entrants {
-        let (name, answers) = (
-            &entrant.spec.name,
-            ask_each(entrant, &boards, patience, MOST_FAULTS)?,
-        );
+        let name = &entrant.spec.name;
+        let (answers, late) = ask_each(entrant, &boards, patience, MOST_FAULTS)?;
         if let Some(Err(fault)) = answers.iter().find(|answer| answer.is_err()) {
             note(indented(&format!("{name}: {fault}")));
         }
         // A board without an answer counts as its worst slide.
-        let choices = looks.iter().enumerate().map(|(index, look)| {
+        let played = looks.iter().enumerate().map(|(index, look)| {
             let slide = answers.get(index).and_then(|answer| answer.as_ref().ok());
             look.with_slide(slide.copied().unwrap_or_else(|| look.worst()))
-                .choice()
         });
-        let choices: Vec<Choices> = choices.collect();
-        scored.push((
+        scored.push(Scored {
             name,
-            boards.len() - answers.iter().flatten().count(),
-            SlideFigures::new(&choices),
-        ));
+            unanswered: boards.len() - answers.iter().flatten().count(),
+            late,
+            slides: Grades::of(&Vec::from_iter(played.filter(Look::is_choice))),
+            conditions: &entrant.conditions,
+        });
     }
     if is_interrupted() {
         return Ok(INTERRUPTED.into());
     }
-    let lapse = |figures: &Option<SlideFigures>| figures.map_or(0.0, |figures| figures.lapse.value);
-    scored.sort_by(|a, b| lapse(&a.2).total_cmp(&lapse(&b.2)));
+    let risk = |scored: &Scored| scored.slides.as_ref().map(|own| own.risk_per_1000.value);
+    scored.sort_by(|a, b| risk(a).unwrap_or(0.0).total_cmp(&risk(b).unwrap_or(0.0)));
 
     if arguments.json {
-        let engines = scored.iter().map(|(name, unanswered, slides)| json!({"name": name, "unanswered": unanswered, "slides": slides}));
-        writeln!(
-            stdout(),
-            "{}",
-            json!({"version": VERSION, "boards": boards.len(), "engines": Vec::from_iter(engines)})
-        )?;
+        let not_started = Vec::from_iter(failures.iter().map(Conditions::name_and_cause));
+        let answer = json!({"version": VERSION, "boards": boards.len(), "engines": scored, "not_started": not_started});
+        writeln!(stdout(), "{answer}")?;
     } else {
-        let rows = scored.iter().map(|(name, unanswered, figures)| {
-            let cells = figures.as_ref().map(slide_cells).unwrap_or_default();
-            Vec::from_iter(
-                [name.to_string()]
-                    .into_iter()
-                    .chain(cells)
-                    .chain([unanswered.to_string()]),
-            )
-        });
-        let header = ["Engine"]
-            .into_iter()
-            .chain(SLIDE_COLUMNS)
-            .chain(["Unanswered"]);
-        let title = format!(
-            "Slides on {}, with 95% intervals",
-            counted(boards.len(), "board")
-        );
-        write!(
-            stdout(),
-            "{}",
-            text::render(&[Table::new(title, header, rows)])
-        )?;
+        let table = table(boards.len(), &scored, &failures);
+        write!(stdout(), "{}", text::render(&[table]))?;
     }
     Ok(ExitCode::SUCCESS)
+}
+
+/// The field names are those of `--json`.
+#[derive(Serialize)]
+struct Scored<'a> {
+    name: &'a str,
+    unanswered: usize,
+    /// Answers that came after their limit, but within the margin.
+    late: u32,
+    /// `None` if no board had a choice.
+    slides: Option<Grades>,
+    #[serde(skip)]
+    conditions: &'a Conditions,
+}
+
+#[derive(Serialize)]
+struct Grades {
+    choices: u64,
+    best_share: Estimate,
+    blunder_rate: Estimate,
+    /// The risk that 1,000 such slides add.
+    risk_per_1000: Estimate,
+}
+
+impl Grades {
+    fn of(played: &[Look]) -> Option<Self> {
+        let (choices, added) = (played.len() as u64, played.iter().map(Look::added_risk));
+        let share =
+            |holds: fn(&f64) -> bool| rate(added.clone().filter(holds).count() as u64, choices, 0);
+        (choices > 0).then(|| Self {
+            choices,
+            best_share: share(|&added| added <= 0.0),
+            blunder_rate: share(|&added| added >= Look::BLUNDER),
+            risk_per_1000: Sample::from_iter(added.clone().map(|added| 1000.0 * added))
+                .mean()
+                .within(0.0, 1000.0),
+        })
+    }
+}
+
+fn table(boards: usize, scored: &[Scored], failures: &[Conditions]) -> Table {
+    let rows = scored.iter().map(|engine| {
+        let grades = engine.slides.as_ref().map(|grades| {
+            let risk = with_interval(grades.risk_per_1000, |risk| percent(risk / 1000.0));
+            [risk, with_interval(grades.best_share, percent)]
+        });
+        let [risk, best] = grades.unwrap_or_default();
+        let [unanswered, late] = [engine.unanswered, engine.late as usize].map(|n| n.to_string());
+        vec![engine.name.into(), risk, best, unanswered, late]
+    });
+    let absent = failures.iter();
+    let absent = absent.map(|engine| vec![engine.name.clone(), "did not start".into()]);
+    let lateness = scored
+        .iter()
+        .filter(|engine| engine.late > 0)
+        .map(|engine| {
+            let (name, limits) = (engine.name, engine.conditions.limits);
+            format!(
+                "{name} overran its {limits} on {}. A smaller --margin would refuse such answers.",
+                counted(engine.late as usize, "board")
+            )
+        });
+    let title = format!("Slides on {}, with 95% intervals", counted(boards, "board"));
+    let header = [
+        "Engine",
+        "Risk added, %",
+        "Best slides, %",
+        "Unanswered",
+        "Late",
+    ];
+    Table::new(title, header, rows.chain(absent)).with_notes(lateness)
 }

@@ -20,6 +20,7 @@ use super::{
     searching::Searching,
 };
 use crate::{
+    game::Move,
     limits::Limits,
     record::GameRecord,
     report::text::printable,
@@ -86,7 +87,7 @@ pub fn run(arguments: Arguments) -> Result<ExitCode> {
     let page = page
         .map(|path| Destination::for_page(path, [&file]))
         .transpose()?;
-    let is_own = |text: &str| text.lines().all(|line| line.contains(PLAYED));
+    let is_own = |text: &str| text.lines().all(is_saved_mistake);
     let others = arguments.html.iter().chain([&file]);
     let claim = |path: PathBuf| Destination::claim("--save-mistakes", &path, others, is_own);
     let saved_mistakes = arguments.save_mistakes.map(claim).transpose()?;
@@ -94,16 +95,7 @@ pub fn run(arguments: Arguments) -> Result<ExitCode> {
     let mut profiles = HashMap::<String, Profile>::new();
     let mut each = |game: &GameRecord| {
         let profile = profiles.entry(game.engine.clone()).or_default();
-        if game.end.is_forfeit() {
-            profile.add_forfeit(game.end, game.cause.as_deref().unwrap_or_default());
-        }
-        profile.add(
-            &judge,
-            game.start,
-            game.moves
-                .turns()
-                .map(|(slide, placement)| (slide, Some(placement))),
-        )
+        profile.add_record(&judge, game)
     };
     let mut name = file.display().to_string();
     let game = if name == "-" {
@@ -137,8 +129,8 @@ pub fn run(arguments: Arguments) -> Result<ExitCode> {
         .as_ref()
         .and_then(|origin| profiles.remove(&origin.engine))
         .unwrap_or_default();
-    for stretch in game.stretches.iter().filter(|_| game.origin.is_none()) {
-        profile.add(&judge, stretch.start, stretch.moves())?;
+    for stretches in game.games().filter(|_| game.origin.is_none()) {
+        profile.add(&judge, stretches.iter().map(|run| (run.start, run.moves())))?;
     }
     let is_odds = |(option, _): &(String, _)| option.eq_ignore_ascii_case("FourChance");
     if let Some(origin) = &game.origin
@@ -187,4 +179,12 @@ pub fn run(arguments: Arguments) -> Result<ExitCode> {
         write!(stdout(), "{}", review.text())?;
     }
     Ok(ExitCode::from(u8::from(!review.game.problems.is_empty())))
+}
+
+/// Whether a line is just as `--save-mistakes` writes it, with no note of a person's.
+fn is_saved_mistake(line: &str) -> bool {
+    let slides = line
+        .split_once(PLAYED)
+        .and_then(|parts| parts.1.split_once(", best "));
+    slides.is_some_and(|(played, best)| played.parse::<Move>().and(best.parse::<Move>()).is_ok())
 }

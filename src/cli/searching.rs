@@ -9,7 +9,7 @@ use crate::{
     engine::{Engine, Line},
     game::Game,
     limits::Limits,
-    notation::Percent,
+    percent::Percent,
     protocol::parse_milliseconds,
 };
 

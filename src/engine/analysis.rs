@@ -48,7 +48,12 @@ impl Analysis {
                 first_move: root.played,
                 value: root.value,
                 loss_in: root.loss_in,
-                risk: risks.then_some(-root.value),
+                // Clutter is no risk, so a value that holds some cannot be shown as one.
+                risk: risks.then_some(if job.settings.counts_clutter {
+                    -root.static_value
+                } else {
+                    -root.value
+                }),
             });
         // Sampling the table would be much of the cost of a short search, which hardly fills it.
         let hashfull = if progress.nodes > 20_000 {

@@ -29,7 +29,7 @@ use crate::{
     eval::AnyEvaluator,
     game::{Board, CpuPath, Position, Side},
     limits::Limits,
-    search::{Age, Helpers, Job, Pruning, Settings, Spawner, Table, Timer, Workspace},
+    search::{Age, Helpers, Job, Settings, Spawner, Table, Timer, Workspace},
 };
 
 /// In MiB.
@@ -40,6 +40,7 @@ const FEWEST_ENTRIES: usize = 1 << 13;
 /// A 2048 player for either side. It keeps what it learns from one search to the next.
 pub struct Engine {
     settings: Settings,
+    spawner: Spawner,
     /// An index into `evaluators`.
     evaluator: usize,
     evaluators: [StagedEvaluator; 3],
@@ -76,6 +77,7 @@ impl Engine {
         let [network, snake, blend] = options::EVALUATORS.map(StagedEvaluator::embedded);
         Ok(Self {
             settings: Settings::default(),
+            spawner: Spawner::Auto,
             evaluator: 0,
             evaluators: [network?, snake?, blend?],
             remembered: (0, Spawner::Random),
@@ -174,7 +176,7 @@ impl Engine {
 
     /// In percent.
     pub(crate) fn four_chance(&self) -> f64 {
-        self.settings.four_chance * 100.0
+        self.settings.four_chance
     }
 
     /// Plays with these weights in place of the chosen evaluator's.
@@ -183,16 +185,17 @@ impl Engine {
         self.new_game();
     }
 
-    /// A placer that is asked only for its best guess plans on placing the later tiles too, and
-    /// counts clutter. Early boards are so safe that the network can hardly tell them apart.
+    /// What the search is to expect. Only a risk can take clutter.
     fn expected_spawner(&self, side: Side, evaluator: &AnyEvaluator) -> Spawner {
-        let settings = &self.settings;
-        let guesses = settings.pruning == Pruning::Full && settings.multi_pv == 1;
-        match (side, evaluator, settings.spawner) {
-            (Side::Placer, AnyEvaluator::Network(_), Spawner::Random) if guesses => {
-                Spawner::Adversarial
-            }
-            _ => settings.spawner,
+        match (
+            self.spawner,
+            side,
+            matches!(evaluator, AnyEvaluator::Network(_)),
+        ) {
+            (Spawner::Auto, Side::Placer, true) => Spawner::Clutter,
+            (Spawner::Auto, ..) => Spawner::Random,
+            (Spawner::Clutter, _, false) => Spawner::Adversarial,
+            (spawner, ..) => spawner,
         }
     }
 
@@ -210,16 +213,16 @@ impl Engine {
                 searchmoves.push(wanted);
             }
         }
+        (self.settings.spawner, self.settings.counts_clutter) = match spawner {
+            Spawner::Clutter => (Spawner::Adversarial, true),
+            other => (other, false),
+        };
         Job {
             position,
             searchmoves,
             depth: limits.depth,
             on_clock: limits.clock.is_some(),
-            settings: Settings {
-                spawner,
-                counts_clutter: spawner != self.settings.spawner,
-                ..self.settings
-            },
+            settings: self.settings,
             evaluator,
             path: self.path,
             table: Arc::clone(&self.table),

@@ -70,11 +70,11 @@ const OPTIONS: &[(&str, Kind)] = &[
     ("SoftTime", Number(|s| s.soft_time * 100.0, [1.0, 100.0], Allowed, |s, v| s.soft_time = v / 100.0)),
     ("Evaluator", Choice(&["default", "snake", "blend"], set_evaluator)),
     ("EvalFile", File),
-    ("Spawner", Choice(&["random", "adversarial", "adversarial2", "path"], |engine, index| {
-        engine.settings.spawner =
-            [Spawner::Random, Spawner::Adversarial, Spawner::Adversarial2, Spawner::Path][index];
+    ("Spawner", Choice(&["auto", "random", "adversarial", "adversarial2", "path", "clutter"], |engine, index| {
+        use Spawner::*;
+        engine.spawner = [Auto, Random, Adversarial, Adversarial2, Path, Clutter][index];
     })),
-    ("FourChance", Number(|s| s.four_chance * 100.0, [0.0, 100.0], Allowed, |s, v| s.four_chance = v / 100.0)),
+    ("FourChance", Number(|s| s.four_chance, [0.0, 100.0], Allowed, |s, v| s.four_chance = v)),
     ("Pruning", Choice(&["full", "exact", "off"], |engine, index| {
         engine.settings.pruning = [Pruning::Full, Pruning::Exact, Pruning::Off][index];
     })),

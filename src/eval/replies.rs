@@ -91,6 +91,17 @@ impl Replies {
         less(less(a, b), less(c, d))
     }
 
+    /// The most empty cells that a slide leaves, or 0 on a lost board.
+    #[inline(always)]
+    pub fn most_room<K: Infer>(&self, kernel: K, asked: usize) -> u32 {
+        let mut most = 0;
+        for slot in self.slides[asked] {
+            let empty = kernel.empty_mask(self.afters[usize::from(slot) % SLOTS]);
+            most = most.max(empty.count_ones() * u32::from(slot > 0));
+        }
+        most
+    }
+
     /// The place of the best slide in `Direction::ALL`, the first of equals.
     #[inline(always)]
     pub fn best(&self, asked: usize) -> Option<usize> {

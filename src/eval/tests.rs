@@ -2,10 +2,10 @@
 
 use super::{
     classic::{Classic, Weights},
-    network::{Kept, Network, SYMMETRIES, Scratch, Selection, Shape, key_count},
+    network::{Kept, Network, Scratch, Selection, Shape, key_count},
     *,
 };
-use crate::game::{CpuPath, Portable, tests::boards, with_kernel};
+use crate::game::{CpuPath, Portable, SYMMETRIES, tests::boards, with_kernel};
 
 /// The eight snake paths, written out in the order that breaks ties.
 const PATHS: [&str; 8] = [

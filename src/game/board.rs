@@ -11,6 +11,23 @@ use super::{Cell, Direction, Game, Kernel, Placement};
 #[repr(C, align(16))]
 pub struct Board(pub(crate) [u8; 16]);
 
+/// The eight symmetries: for each cell of the turned board, the cell that it comes from.
+pub const SYMMETRIES: [[u8; 16]; 8] = {
+    let mut symmetries = [[0; 16]; 8];
+    let mut index = 0;
+    while index < 8 * 16 {
+        let (symmetry, cell) = (index / 16, index % 16);
+        let turned = if symmetry & 4 == 0 {
+            cell
+        } else {
+            cell % 4 * 4 + cell / 4
+        };
+        symmetries[symmetry][cell] = (turned ^ ((symmetry & 1) * 3) ^ ((symmetry & 2) * 6)) as u8;
+        index += 1;
+    }
+    symmetries
+};
+
 impl Board {
     /// The board without a tile.
     pub const EMPTY: Self = Self([0; 16]);
@@ -60,6 +77,12 @@ impl Board {
         (0..16)
             .map(Cell)
             .filter(move |cell| self.0[cell.index()] == 0)
+    }
+
+    /// The board turned and mirrored in each of the eight ways.
+    pub(crate) fn images(self) -> impl Iterator<Item = Self> {
+        let image = move |cells: [u8; 16]| Self(cells.map(|cell| self.0[usize::from(cell)]));
+        SYMMETRIES.into_iter().map(image)
     }
 
     /// Every legal placement: a 2 and then a 4 on each empty cell.

@@ -9,6 +9,7 @@ mod seeded;
 pub mod tests;
 
 pub use board::Board;
+pub(crate) use board::SYMMETRIES;
 #[cfg(target_arch = "x86_64")]
 pub(crate) use kernel::Avx512;
 pub(crate) use kernel::{CpuPath, Kernel, Portable, Simd, with_kernel};

@@ -5,7 +5,7 @@ use serde_json::json;
 
 use crate::{
     game::{Board, Direction},
-    record::Choices,
+    record::Fortune,
 };
 
 #[derive(Clone, Copy)]
@@ -19,9 +19,25 @@ pub struct Look {
     pub after: Board,
     /// How much less risk the placement left than the mean of all that could have come.
     pub luck: f32,
+    pub fortune: Fortune,
 }
 
 impl Look {
+    /// A slide that adds this much risk is a blunder.
+    pub const BLUNDER: f64 = 0.05;
+
+    /// A turn whose risks are still to be filled in.
+    pub fn new(board: Board, slide: Direction, after: Board) -> Self {
+        Self {
+            board,
+            slide,
+            risks: [1.0; 4],
+            after,
+            luck: 0.0,
+            fortune: Fortune::default(),
+        }
+    }
+
     /// The slide with the least risk. The one played wins a tie.
     pub fn best(&self) -> Direction {
         let risk = |slide: &Direction| self.risks[*slide as usize];
@@ -50,10 +66,8 @@ impl Look {
             .slide(slide)
             .map_or(self.board, |(after, _)| after);
         Self {
-            slide,
-            after,
-            luck: 0.0,
-            ..*self
+            risks: self.risks,
+            ..Self::new(self.board, slide, after)
         }
     }
 
@@ -62,18 +76,9 @@ impl Look {
         f64::from(self.risks[self.slide as usize] - self.risks[self.best() as usize])
     }
 
-    /// This turn as a count of one choice, or of none if only one slide was legal.
-    pub fn choice(&self) -> Choices {
-        let least = self.risks[self.best() as usize];
-        let legal = self.risks.iter().filter(|&&risk| risk < 1.0);
-        let (count, sum) = legal.fold((0, 0.0), |(count, sum), risk| {
-            (count + 1, sum + f64::from(risk - least))
-        });
-        if count > 1 {
-            Choices::one(self.added_risk(), sum / f64::from(count))
-        } else {
-            Choices::default()
-        }
+    /// Whether more than one slide was legal.
+    pub fn is_choice(&self) -> bool {
+        self.risks.iter().filter(|&&risk| risk < 1.0).count() > 1
     }
 }
 

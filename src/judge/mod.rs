@@ -17,7 +17,7 @@ use crate::{
         network::{Infer, Network},
     },
     game::{Board, CpuPath, Direction, Game, Kernel, Placement, with_kernel},
-    record::{Choices, Ending, GameRecord, Judgement, Luck},
+    record::{Ending, Fortune, GameRecord, Judgement, Luck},
 };
 
 /// With more empty cells than this, a placement has next to no luck, and the most cost.
@@ -87,14 +87,16 @@ fn judge(
     game: &GameRecord,
     four_chance: Option<f64>,
 ) -> Result<Judgement> {
-    let (mut luck, mut choices) = (Luck::starting_at(game.start), Choices::default());
+    let (mut luck, mut choices, mut best) = (Luck::starting_at(game.start), 0, 0);
     let turns = game
         .moves
         .turns()
         .map(|(slide, placement)| (slide, Some(placement)));
     let visit = |look: &Look| {
         luck.add(look.after, look.luck);
-        choices += look.choice();
+        luck.fortune += look.fortune;
+        choices += u64::from(look.is_choice());
+        best += u64::from(look.is_choice() && look.best() == look.slide);
     };
     let odds = four_chance.map(|percent| percent as f32 / 100.0);
     let walked = with_kernel!(path, |kernel| kernel.run(
@@ -110,6 +112,7 @@ fn judge(
     Ok(Judgement {
         luck: odds.map(|_| luck.rounded()),
         choices,
+        best,
     })
 }
 
@@ -150,15 +153,8 @@ fn walk<K: Infer>(
                 placed = if outcome == next { number } else { placed };
             }
         }
-        let look = Look {
-            board,
-            slide,
-            risks: [1.0; 4],
-            after,
-            luck: 0.0,
-        };
         waiting.push(Waiting {
-            look,
+            look: Look::new(board, slide, after),
             board: asked,
             placements: asked + 1..end,
             placed,
@@ -175,14 +171,32 @@ fn walk<K: Infer>(
             } in waiting.drain(..)
             {
                 look.risks = replies.risks(board);
-                for outcome in placements {
-                    look.luck += chances[outcome]
-                        * (replies.least_risk(outcome) - replies.least_risk(placed));
-                }
+                let over = |at| chances[at] * (replies.least_risk(at) - replies.least_risk(placed));
+                look.luck = placements.clone().fold(0.0, |luck, at| luck + over(at));
+                let rooms = placements
+                    .filter(|&at| chances[at] > 0.0)
+                    .map(|at| (chances[at], replies.most_room(kernel, at)));
+                look.fortune = fortune(rooms, replies.most_room(kernel, placed));
                 visit(&look);
             }
             replies.clear();
         }
     }
     Ok(())
+}
+
+/// The fortune of a placement that left this much `room`, from the chance and the room of each that
+/// could have come. It is whether this one left the most, less the chance of that.
+#[inline(always)]
+fn fortune(outcomes: impl Iterator<Item = (f32, u32)>, room: u32) -> Fortune {
+    let (mut most, mut chance) = (0, 0.0);
+    for (own_chance, own) in outcomes {
+        chance = if own > most { 0.0 } else { chance };
+        most = most.max(own);
+        chance += if own == most { own_chance } else { 0.0 };
+    }
+    Fortune {
+        sum: f32::from(chance > 0.0 && room == most) - chance,
+        variance: chance * (1.0 - chance).max(0.0),
+    }
 }

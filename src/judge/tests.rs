@@ -60,8 +60,8 @@ fn a_long_game_gets_the_risks_of_its_boards_one_by_one() {
             (board, least_risk(&network, board))
         );
     }
-    let choices = game.judged.unwrap().choices;
-    assert_eq!((choices.best, choices.given_away), (choices.choices, 0.0));
+    let judged = game.judged.unwrap();
+    assert!(judged.best == judged.choices && judged.choices > 400);
 }
 
 #[test]

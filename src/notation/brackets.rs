@@ -5,7 +5,7 @@
 use std::mem::take;
 
 use super::{BoardError, MAX_LINE, Notation, cells::is_cell, error::refuse, parse_board, plain};
-use super::{nested::Candidate, nested::Value, piece::Piece};
+use super::{log::place, nested::Value, piece::Piece};
 
 pub const OPENING: [char; 3] = ['[', '(', '{'];
 const MAX_DEPTH: usize = 32;
@@ -33,6 +33,11 @@ fn tokens(mut text: &str) -> impl Iterator<Item = &str> {
     })
 }
 
+/// How many more brackets a text opens than it closes.
+pub fn opened(text: &str) -> isize {
+    text.matches(OPENING).count() as isize - text.matches([']', ')', '}']).count() as isize
+}
+
 /// An open bracket, and what it holds so far.
 #[derive(Default)]
 struct Frame {
@@ -57,7 +62,8 @@ pub struct Brackets {
     frames: Vec<Frame>,
     /// The length of the text that the frames hold.
     held: usize,
-    pub found: Vec<(u64, Candidate)>,
+    pub unclosed: isize,
+    pub found: Vec<(u64, Value)>,
 }
 
 impl Brackets {
@@ -109,7 +115,10 @@ impl Brackets {
             let (top, word) = (&mut self.frames[depth], token.trim_matches(['"', '\'']));
             self.held += token.len();
             match (token, tokens.peek().copied()) {
-                _ if self.held > MAX_LINE => return refuse!("the board is over 1 MiB long"),
+                _ if self.held > MAX_LINE => {
+                    self.unclosed = depth as isize + opened(&text[place(token, text)..]);
+                    return refuse!("the board is over 1 MiB long");
+                }
                 _ if depth > MAX_DEPTH => return refuse!("brackets are nested too deeply"),
                 ("[" | "(" | "{", _) => self.open(line),
                 ("]" | ")" | "}", _) if depth > 0 => self.close(),
@@ -157,8 +166,7 @@ impl Brackets {
         if hands_out {
             let is_board = |value: &Value| value.is_large() || depth > 0 && value.cells() > 1;
             let boards = top.values.drain(..).filter(is_board);
-            let candidates = boards.flat_map(|value| value.candidates());
-            self.found.extend(candidates.map(|board| (line, board)));
+            self.found.extend(boards.map(|board| (line, board)));
             for frame in &mut self.frames {
                 (frame.is_list_of_boards, frame.key, frame.keyed) = (true, None, Vec::new());
             }

@@ -93,11 +93,6 @@ fn exponent(cell: Cell, text: &str, notation: Notation) -> Result<u8, BoardError
     Err(BoardError::NotATile(cell, excerpt(text), cause))
 }
 
-/// Whether these are one row of four cells, or of five, of which the first may be its label.
-pub fn is_row(rows: &[Row]) -> bool {
-    matches!(rows, [row] if matches!(row.len(), 4 | 5))
-}
-
 /// The board in four rows of four cells, or in one of 16.
 pub fn board(rows: &[Row], notation: Notation) -> Result<Board, BoardError> {
     let columns = rows.first().map_or(0, Vec::len);

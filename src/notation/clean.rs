@@ -23,6 +23,11 @@ pub fn clean(line: &str) -> String {
         }
     }
     text.truncate(comment_start(&text).unwrap_or(text.len()));
+    // Brackets around cells that bars part are the frame of a drawing.
+    let signs = String::from_iter(text.matches(['[', '|', ']']));
+    if signs == "[|||]" && text.trim().starts_with('[') && text.trim().ends_with(']') {
+        text = text.replace(['[', ']'], "|");
+    }
     join_thousands(unquote(text))
 }
 

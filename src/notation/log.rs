@@ -23,7 +23,7 @@ pub fn is_stamp(text: &str) -> bool {
 }
 
 /// Where a part of `line` starts in it.
-fn place(part: &str, line: &str) -> usize {
+pub fn place(part: &str, line: &str) -> usize {
     part.as_ptr().addr() - line.as_ptr().addr()
 }
 

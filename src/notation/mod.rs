@@ -11,7 +11,6 @@ mod error;
 pub mod file;
 mod log;
 mod nested;
-mod percent;
 mod piece;
 mod plain;
 mod rows;
@@ -20,7 +19,6 @@ mod stream;
 mod tests;
 
 pub use error::{BoardError, excerpt};
-pub use percent::Percent;
 pub use stream::Item;
 
 use crate::game::Board;
@@ -57,7 +55,8 @@ pub fn parse_board(text: &str, notation: Notation) -> Result<Board, BoardError> 
     if let Some(board) = cells::canonical(text).filter(|_| notation == Notation::Tiles) {
         return Ok(board);
     }
-    let mut stream = stream::Stream::new(notation, false);
+    let mut stream = stream::Stream::default();
+    stream.notation = notation;
     for line in text.lines() {
         stream.push(0, &clean::clean(line));
     }
@@ -68,19 +67,4 @@ pub fn parse_board(text: &str, notation: Notation) -> Result<Board, BoardError> 
         [] => Err(BoardError::NoBoard(excerpt(text))),
         several => error::refuse!("found {} boards where one is wanted", several.len()),
     }
-}
-
-/// Reads a tile to reach, which is `least` or larger.
-pub fn parse_tile(text: &str, least: u32) -> Result<u32, String> {
-    let tiles = least..=1 << Board::MAX_EXPONENT;
-    text.parse()
-        .ok()
-        .filter(|tile: &u32| tile.is_power_of_two() && tiles.contains(tile))
-        .ok_or_else(|| format!("expected a tile from {least} to 131072, such as 2048"))
-}
-
-/// Whether a line is a board, a part of one or an attempt at one.
-pub fn resembles_board(line: &str) -> bool {
-    let board = parse_board(line, Notation::Tiles);
-    !matches!(board, Err(BoardError::NoBoard(_)))
 }

@@ -1,22 +1,15 @@
 //! What brackets hold, and the boards among it.
 
 use super::cells::{Row, is_cell, number};
-use super::{BoardError, brackets::OPENING, error::refuse, excerpt};
-use crate::game::Board;
+use super::{BoardError, Notation, brackets::OPENING, error::refuse};
+use super::{excerpt, parse_board, piece::Piece};
 
 /// The keys and headings under which a board is kept, the likeliest first.
 const BOARD_KEYS: &str = "board grid cells tiles matrix map state observation";
 
 pub fn is_board_key(key: &str) -> bool {
-    (BOARD_KEYS.split(' ')).any(|known| known.eq_ignore_ascii_case(key))
-}
-
-/// What may be a board, found among brackets.
-pub enum Candidate {
-    Rows(Vec<Row>),
-    /// A string, to be read in its turn.
-    Text(String),
-    Refused(Result<Board, BoardError>),
+    let is_known = |word: &str| BOARD_KEYS.split(' ').any(|k| k.eq_ignore_ascii_case(word));
+    key.split([' ', '_']).all(is_known)
 }
 
 pub enum Value {
@@ -96,57 +89,58 @@ impl Value {
     }
 
     /// Moves tiles that carry their own place to it. The web game lists them column by column.
-    fn placed(leaves: &[&Self]) -> Option<Candidate> {
+    fn placed(leaves: &[&Self]) -> Result<Vec<Row>, BoardError> {
         let mut rows = vec![vec![String::new(); 4]; 4];
+        let place = |text: &String| text.parse().ok().filter(|&at: &usize| at < 4);
         for leaf in leaves {
             match leaf {
-                Self::Placed([x, y, tile]) => {
-                    let row = rows.get_mut(y.parse::<usize>().ok()?)?;
-                    let cell = row.get_mut(x.parse::<usize>().ok()?);
-                    *cell.filter(|cell| cell.is_empty())? += tile;
+                Self::Placed([x, y, tile])
+                    if let Some((x, y)) = place(x).zip(place(y))
+                        && rows[y][x].is_empty() =>
+                {
+                    rows[y][x] += tile
                 }
                 Self::Text(text) if number(text) == Some(0.0) => {}
-                _ => return None,
+                _ => return refuse!("the tiles' positions must differ, with x and y from 0 to 3"),
             }
         }
-        Some(Candidate::Rows(rows))
+        Ok(rows)
     }
 
-    pub fn candidates(&self) -> Vec<Candidate> {
-        let (leaves, is_placed) = (self.leaves(), |leaf: &&Self| {
-            matches!(leaf, Self::Placed(_))
-        });
+    pub fn pieces(&self, notation: Notation) -> Vec<Piece> {
+        let (leaves, pieces) = (self.leaves(), |value: &Self| value.pieces(notation));
         let is_row = |value: &Self| matches!(value, Self::List(_)) || value.row().len() > 1;
-        vec![match self {
-            Self::Text(text) => Candidate::Text(text.clone()),
+        let is_placed = |leaf: &&Self| matches!(leaf, Self::Placed(_));
+        let rows = match self {
+            // Quotes inside quotes need escapes, which stay as they are, so this cannot go deep.
+            Self::Text(text) => return vec![Piece::Whole(parse_board(text, notation))],
             Self::Object(keyed) => {
                 let mut named = BOARD_KEYS.split(' ').filter_map(|key| lookup(keyed, key));
-                let large = Vec::from_iter(keyed.iter().map(|e| &e.1).filter(|v| v.is_large()));
-                match (named.clone().find(|value| value.is_large()), &large[..]) {
-                    (Some(value), _) | (None, &[value]) => return value.candidates(),
-                    (None, []) => return named.next().map_or(Vec::new(), Self::candidates),
-                    (None, _) => Candidate::Refused(refuse!("the object holds several boards")),
-                }
+                let large = keyed.iter().map(|e| &e.1).filter(|v| v.is_large());
+                // A board in a string, beside one that is data, is a remark on it.
+                let (texts, data): (Vec<_>, _) = large.partition(|v| matches!(v, Self::Text(_)));
+                let large = if data.is_empty() { texts } else { data };
+                return match (named.clone().find(|value| value.is_large()), &large[..]) {
+                    (Some(value), _) | (None, &[value]) => pieces(value),
+                    (None, []) => named.next().map_or(Vec::new(), pieces),
+                    _ => vec![Piece::Whole(refuse!("the object holds several boards"))],
+                };
             }
             // A list of boards, or a board beside its score.
             Self::List(values) if values.iter().any(Self::is_large) => {
                 let large = values.iter().filter(|v| v.is_large() || v.cells() > 1);
-                return large.flat_map(Self::candidates).collect();
+                return large.flat_map(pieces).collect();
             }
-            _ if leaves.len() == 16 && leaves.iter().any(is_placed) => {
-                let cause = "the tiles' positions must differ, with x and y from 0 to 3";
-                Self::placed(&leaves).unwrap_or(Candidate::Refused(refuse!("{cause}")))
-            }
-            Self::List(rows) if rows.iter().any(is_row) => {
-                Candidate::Rows(rows.iter().map(Self::row).collect())
-            }
-            _ => Candidate::Rows(vec![self.row()]),
-        }]
+            _ if leaves.len() == 16 && leaves.iter().any(is_placed) => Self::placed(&leaves),
+            Self::List(rows) if rows.iter().any(is_row) => Ok(rows.iter().map(Self::row).collect()),
+            _ => Ok(vec![self.row()]),
+        };
+        vec![rows.map_or_else(|e| Piece::Whole(Err(e)), |rows| Piece::of(rows, notation))]
     }
 }
 
 /// The row or the board in a line whose brackets hold no board of their own.
-pub fn small(mut values: Vec<Value>, line: &str) -> Option<Candidate> {
+pub fn small(mut values: Vec<Value>, line: &str, notation: Notation) -> Option<Piece> {
     let line = line.trim();
     let ends_plainly = line.ends_with(|c: char| c.is_alphanumeric() || ".-_|".contains(c));
     if values.iter().any(|value| value.cells() > 1) {
@@ -160,9 +154,9 @@ pub fn small(mut values: Vec<Value>, line: &str) -> Option<Candidate> {
     let texts = whole.row();
     let cells = texts.iter().filter(|text| is_cell(text)).count();
     if cells > 1 && 2 * cells > texts.len() {
-        return whole.candidates().pop();
+        return whole.pieces(notation).pop();
     }
     let is_data = matches!(line.as_bytes(), [b'{', ..] | [b'[', b'[' | b']', ..])
         || line.ends_with(']') && line.contains(',');
-    is_data.then(|| Candidate::Refused(Err(BoardError::NoBoard(excerpt(line)))))
+    is_data.then(|| Piece::Whole(Err(BoardError::NoBoard(excerpt(line)))))
 }

@@ -15,6 +15,21 @@ pub enum Piece {
 }
 
 impl Piece {
+    /// One row of four cells is a row, and so is one of five, whose first may be its label.
+    pub fn of(mut rows: Vec<Row>, notation: Notation) -> Self {
+        match &rows[..] {
+            [row] if matches!(row.len(), 4 | 5) => Self::Row(rows.remove(0)),
+            _ => Self::Whole(cells::board(&rows, notation)),
+        }
+    }
+
+    pub fn into_board(self) -> Result<Board, BoardError> {
+        match self {
+            Self::Whole(board) => board,
+            _ => refuse!("found 1 row, but a board has 4"),
+        }
+    }
+
     /// Whether it has the shape of a row or a board, and no words among its cells.
     pub fn is_sound(&self) -> bool {
         match self {
@@ -64,7 +79,7 @@ fn read_cells(line: &str, notation: Notation) -> Piece {
     let word = line.trim();
     let is_hex = word.len() == 16 && word.chars().all(|digit| digit.is_digit(18));
     let is_number = word.starts_with("0x") && word.chars().all(char::is_alphanumeric);
-    let mut rows = if is_rule(line) || word.is_empty() && line.matches('\t').count() != 3 {
+    let rows = if is_rule(line) || word.is_empty() && line.matches('\t').count() != 3 {
         return Piece::Gap;
     } else if notation.is_packed() {
         let strays = cells::digits(line).filter(|&c| !c.is_digit(18) && c != '.');
@@ -82,10 +97,9 @@ fn read_cells(line: &str, notation: Notation) -> Piece {
     } else {
         plain::rows(line)
     };
-    match cells::is_row(&rows) {
-        _ if !notation.is_packed() && is_title(&rows) => Piece::Title,
-        true => Piece::Row(rows.remove(0)),
-        false => Piece::Whole(cells::board(&rows, notation)),
+    match !notation.is_packed() && is_title(&rows) {
+        true => Piece::Title,
+        false => Piece::of(rows, notation),
     }
 }
 

@@ -68,8 +68,11 @@ fn fields(text: &str) -> Option<Vec<&str>> {
             (_, [_]) => return None,
             // Tabs that part no row or board of cells only line things up.
             ('\t', _) if !matches!(fields.len(), 4 | 16) || text.contains(",\t") => return None,
-            ('|', [first, _, _, _, .., last]) if is_blank(first) && is_blank(last) => {
-                fields = fields[1..fields.len() - 1].to_vec();
+            // Bars stand before each cell, after it or both. An indent is not as wide as a cell.
+            ('|', &[first, next, _, _, .., last]) => {
+                let is_cell = fields.len() == 5 && is_blank(last) && first.len() == next.len();
+                let start = usize::from(is_blank(first) && !is_cell);
+                fields = fields[start..fields.len() - usize::from(is_blank(last))].to_vec();
             }
             _ => {}
         }

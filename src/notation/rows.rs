@@ -1,49 +1,81 @@
-//! Joins the rows of a drawn board. They must be evenly parted, by blank lines or rules.
+//! Joins rows into boards. Four clear rows are a board at once. Any others wait for the end of their
+//! block, and are read in the way that makes them come out in fours.
+
+use std::collections::HashSet;
 
 use super::cells::{self, Row};
-use super::{BoardError, Notation, stream::Stream};
+use super::{BoardError, Notation, nested::is_board_key, stream::Stream};
 
 /// The most rows that wait for the end of their block.
 const MOST_HELD: usize = 4000;
 
+/// A row with its line, the blank lines and rules before it, and its kind.
+struct Held(Row, u64, usize, Kind);
+
+#[derive(Clone, Copy, PartialEq, PartialOrd)]
+enum Kind {
+    /// Perhaps only a spacer: a spreadsheet's `,,,`, or Markdown's `| - | - | - | - |`.
+    Bare,
+    Plain,
+    /// Above plain rows, perhaps only a remark: `visits: [45, 45, 0, 33]`.
+    Labelled,
+}
+
 #[derive(Default)]
 pub struct Rows {
-    lines: Vec<u64>,
-    held: Vec<Row>,
-    /// The blank lines and rules since the last row, and those between the first two.
+    held: Vec<Held>,
     gap: usize,
-    first_gap: usize,
     /// Whether a heading names the columns, so that rows may have labels.
     pub has_heading: bool,
-    /// Whether a spreadsheet's title stands above. Its empty row looks like a board's top.
     pub under_title: bool,
 }
 
-fn is_blank(row: &Row) -> bool {
-    row.iter().all(String::is_empty)
+/// The rows of an evenly parted run, without those that only space or label it.
+fn without_spacers(run: &[Held], under_title: bool) -> Vec<&Held> {
+    let is_bare = |at: usize| run[at].3 == Kind::Bare;
+    let cells = run.iter().filter(|h| h.3 != Kind::Bare).flat_map(|h| &h.0);
+    let empties = HashSet::<_>::from_iter(cells.filter(|cell| cells::number(cell) == Some(0.0)));
+    let is_alien = |at: usize| !empties.is_empty() && !empties.contains(&run[at].0[0]);
+    let is_spaced = |&from: &usize| run.len() > 8 && (from..run.len()).step_by(5).all(is_bare);
+    let fifth = [4, 0].into_iter().find(is_spaced);
+    let rule = (0..run.len().min(2)).find(|&at| is_bare(at) && run[at].0[0] == "-");
+    let has_top = under_title || rule.is_some() || run.len() == 1;
+    let is_remark = run[0].3 == Kind::Labelled || has_top && run[0].0.concat().is_empty();
+    let skips = |reading, at| match reading {
+        0 => is_bare(at) && (is_alien(at) || Some(at % 5) == fifth),
+        1 | 2 => Some(at) == rule || reading == 2 && at == 0 && is_remark,
+        _ => reading == 3 && is_bare(at) && run.len() < 8,
+    };
+    let kept = |reading| (0..run.len()).filter(move |&at| !skips(reading, at));
+    let reading = (0..4).find(|&reading| kept(reading).count() % 4 == 0);
+    kept(reading.unwrap_or(4)).map(|at| &run[at]).collect()
 }
 
 impl Rows {
-    /// Whether only the number of rows can tell if the first is a part of a board.
-    fn is_in_doubt(&self) -> bool {
-        self.under_title && self.held.first().is_some_and(is_blank)
-    }
-
-    fn remove_first(&mut self) -> (u64, Row) {
-        (self.lines.remove(0), self.held.remove(0))
+    /// The gap between the rows of one board, where a larger one parts two boards.
+    fn least_gap(&self) -> usize {
+        self.held.iter().skip(1).map(|h| h.2).min().unwrap_or(0)
     }
 }
 
 impl Stream {
-    pub fn add_gap(&mut self) {
-        self.rows.gap += 1;
-        if self.rows.held.len() > 1 && self.rows.gap > self.rows.first_gap {
+    /// No more rows are coming for now, so a board need not wait for them.
+    pub fn pause(&mut self) {
+        if self.rows.held.len() >= 4 {
             self.finish();
         }
     }
 
-    /// A `barred` row has bars between its cells.
-    pub fn add_row(&mut self, line: u64, mut row: Row, barred: bool) {
+    pub fn add_gap(&mut self) {
+        self.rows.gap += 1;
+        // One blank line may have strayed into a board.
+        let most = self.rows.least_gap() + usize::from(self.rows.held.len() < 4);
+        if self.rows.held.len() > 1 && self.rows.gap > most {
+            self.finish();
+        }
+    }
+
+    pub fn add_row(&mut self, line: u64, mut row: Row, text: &str) {
         let (notation, rows) = (self.notation(), &mut self.rows);
         let (count, gap) = (rows.held.len(), std::mem::take(&mut rows.gap));
         let filled = row.iter().filter(|cell| !cell.is_empty());
@@ -54,47 +86,37 @@ impl Stream {
         if row.len() == 5 && !row.remove(0).parse().is_ok_and(is_label) {
             return self.add(line, Err(BoardError::CellCount(5)));
         }
-        let first_gap = std::mem::replace(&mut rows.first_gap, gap);
-        match count {
-            _ if count < 2 || gap == first_gap => {}
-            // Markdown rules off its heading, which people leave blank or use as the top row.
-            2 if barred && is_blank(&rows.held[0]) => drop(rows.remove_first()),
-            2 if barred => {}
-            2 => {
-                let (line, stray) = rows.remove_first();
-                self.emit(line, cells::board(&[stray], notation));
-            }
-            _ => self.finish_rows(),
-        }
-        self.rows.lines.push(line);
-        self.rows.held.push(row);
-        let most = if self.rows.is_in_doubt() {
-            MOST_HELD
-        } else {
-            4
+        let kind = match (text.rsplit_once([':', '=']), text.contains('|')) {
+            (Some((label, _)), _) if !label.split([' ', '_']).any(is_board_key) => Kind::Labelled,
+            (_, true) if count < 2 && gap == 0 && row == ["-"; 4] => Kind::Bare,
+            (_, false) if row.concat().is_empty() => Kind::Bare,
+            _ => Kind::Plain,
         };
-        if self.rows.held.len() == most {
+        rows.held.push(Held(row, line, gap, kind));
+        let [first, rest @ ..] = &rows.held[count.saturating_sub(3)..] else {
+            return;
+        };
+        let is_clear = first.3 != Kind::Bare && rest.iter().all(|h| h.2 == gap && h.3 >= first.3);
+        let is_apart = || first.2 > gap || rows.held[count - 4].3 > first.3;
+        if is_clear && (count == 3 || count > 3 && is_apart()) || count + 1 == MOST_HELD {
             self.finish();
         }
     }
 
     /// Ends the block of rows.
     pub fn finish_rows(&mut self) {
-        let (notation, mut rows) = (self.notation(), std::mem::take(&mut self.rows));
-        if rows.is_in_doubt() && rows.held.len() % 4 == 1 {
-            rows.remove_first();
-        }
-        let Rows { lines, held, .. } = rows;
-        let size = if held.len() % 4 == 0 { 4 } else { held.len() };
-        for (lines, rows) in lines.chunks(size).zip(held.chunks(size)) {
-            let mut board = cells::board(rows, notation);
-            if let Err(BoardError::Other(cause)) = &mut board
-                && size != 4
-                && rows.iter().any(is_blank)
-            {
-                *cause += "; a line of bare separators, such as \",,,\", counts as a row";
+        let (notation, rows) = (self.notation(), std::mem::take(&mut self.rows));
+        let (mut rest, least) = (&rows.held[..], rows.least_gap());
+        while !rest.is_empty() {
+            let is_end = |&at: &usize| rest.get(at).map_or(at == rest.len(), |next| next.2 > least);
+            // Runs that make up four rows between them are one board.
+            let end = [4].into_iter().chain(1..).find(is_end).unwrap_or(1);
+            let run = without_spacers(&rest[..end], rows.under_title);
+            rest = &rest[end..];
+            for held in run.chunks(if run.len() % 4 > 0 { run.len() } else { 4 }) {
+                let cells = Vec::from_iter(held.iter().map(|held| held.0.clone()));
+                self.emit(held[0].1, cells::board(&cells, notation));
             }
-            self.emit(lines[0], board);
         }
     }
 }

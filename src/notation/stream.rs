@@ -3,9 +3,8 @@
 use std::collections::VecDeque;
 
 use super::brackets::{Brackets, OPENING};
-use super::nested::{self, Candidate};
 use super::piece::{self, Piece};
-use super::{BoardError, Notation, cells, error::refuse, excerpt, log, parse_board, rows::Rows};
+use super::{BoardError, Notation, error::refuse, excerpt, log, nested, rows::Rows};
 use crate::game::{Board, Move};
 
 #[derive(Clone, Debug, PartialEq)]
@@ -23,35 +22,25 @@ pub type Found = (u64, Result<Item, BoardError>);
 
 #[derive(Default)]
 pub struct Stream {
-    notation: Notation,
+    pub notation: Notation,
     /// Whether a line may have other words beside its cells.
-    is_log: bool,
+    pub is_log: bool,
     /// The notation that a word gave to the board being read.
     named: Option<Notation>,
     pub rows: Rows,
     pub brackets: Option<Brackets>,
+    /// The brackets that are still open in a list that was refused as too long.
+    pub unclosed: isize,
     pub found: VecDeque<Found>,
 }
 
 impl Stream {
-    pub fn new(notation: Notation, is_log: bool) -> Self {
-        Self {
-            notation,
-            is_log,
-            ..Self::default()
-        }
-    }
-
     pub fn notation(&self) -> Notation {
         self.named.unwrap_or(self.notation)
     }
 
     pub fn emit(&mut self, line: u64, board: Result<Board, BoardError>) {
-        self.put(line, board.map(Item::Board));
-    }
-
-    pub fn put(&mut self, line: u64, item: Result<Item, BoardError>) {
-        self.found.push_back((line, item));
+        self.found.push_back((line, board.map(Item::Board)));
     }
 
     /// Ends the board being read, as a title or the end of the input does.
@@ -95,9 +84,9 @@ impl Stream {
                 self.finish();
                 let letters = line.chars().filter(|c| c.is_alphanumeric());
                 self.rows.has_heading = letters.map(|c| c.to_ascii_lowercase()).eq('a'..='d');
-                self.rows.under_title = line.trim_end_matches(' ').ends_with([',', ';', '\t']);
+                self.rows.under_title = true;
             }
-            Piece::Row(row) => self.add_row(number, row, line.contains('|')),
+            Piece::Row(row) => self.add_row(number, row, line),
             Piece::Whole(board) => self.add(number, board),
         }
     }
@@ -105,16 +94,13 @@ impl Stream {
     /// Gives a line to the brackets, and returns whether they hold cells or may yet.
     fn feed(&mut self, mut open: Brackets, number: u64, line: &str) -> bool {
         let (notation, first, fed) = (self.notation(), open.line(), open.feed(number, line));
-        let board = |candidate| match candidate {
-            Candidate::Rows(rows) => cells::board(&rows, notation),
-            // Quotes inside quotes need escapes, which stay as they are, so this cannot go deep.
-            Candidate::Text(text) => parse_board(&text, notation),
-            Candidate::Refused(refusal) => refusal,
-        };
-        for (line, candidate) in open.found.drain(..) {
-            self.finish_rows();
-            self.emit(line, board(candidate));
+        for (line, value) in open.found.drain(..) {
+            for piece in value.pieces(notation) {
+                self.finish_rows();
+                self.emit(line, piece.into_board());
+            }
         }
+        self.unclosed = open.unclosed;
         match fed {
             Err(error) => self.add(first, Err(error)),
             Ok(true) if first == number && open.is_prose() => return false,
@@ -122,13 +108,11 @@ impl Stream {
                 self.finish_rows();
                 self.brackets = Some(open);
             }
-            Ok(false) => match open.into_values().map(|values| nested::small(values, line)) {
+            Ok(false) => match open.into_values().map(|v| nested::small(v, line, notation)) {
                 None => self.finish(),
                 Some(None) => return false,
-                Some(Some(Candidate::Rows(mut rows))) if cells::is_row(&rows) => {
-                    self.add_row(first, rows.remove(0), false);
-                }
-                Some(Some(candidate)) => self.add(first, board(candidate)),
+                Some(Some(Piece::Row(row))) => self.add_row(first, row, line),
+                Some(Some(piece)) => self.add(first, piece.into_board()),
             },
         }
         true

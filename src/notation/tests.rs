@@ -123,7 +123,7 @@ fn errors_name_their_cause() {
         ("exp 1 0 0 0/0 0 18 0/0 0 0 0/0 0 0 0", "0 to 17"),
         ("#DIV/0!,0,0,0\n0,0,0,0\n0,0,0,0\n0,0,0,0", "cell a1"),
         ("2,,,\n,about 16,8,\n,,,\n,,,", "cell b2"),
-        (",,,\n2,,,\n2,,,\n2,,,\n2,,,\n,,,", "bare separators"),
+        (",,,\n2,,,\n,,,\n2,,,\n2,,,", "5 rows"),
         ("hex 10000z000430a851", "cell b2"),
         ("bitboard 0x1158a034000200001", "16 hexadecimal"),
         ("0x158a034000200001", "bitboard"),

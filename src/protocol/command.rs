@@ -117,7 +117,7 @@ impl Command {
             b"help" => alone(Self::Help),
             b"quit" => alone(Self::Quit),
             _ if word.parse::<Move>().is_ok() => Err(CommandError::Form("move left 2@b3")),
-            _ if notation::resembles_board(line) => Err(CommandError::BareBoard),
+            _ if resembles_board(line) => Err(CommandError::BareBoard),
             _ => Err(CommandError::Unknown(excerpt(word))),
         }
         .map(Some)
@@ -215,4 +215,10 @@ pub(super) fn write_moves(f: &mut fmt::Formatter, keyword: &str, moves: &[Move])
         f.write_str(keyword)?;
     }
     moves.iter().try_for_each(|played| write!(f, " {played}"))
+}
+
+/// Whether a line is a board, a part of one or an attempt at one.
+fn resembles_board(line: &str) -> bool {
+    let board = notation::parse_board(line, Notation::Tiles);
+    !matches!(board, Err(BoardError::NoBoard(_)))
 }

@@ -5,7 +5,7 @@ use std::{
     fmt,
 };
 
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize};
 use serde_json::Value;
 
 use super::{VERSION, milliseconds};
@@ -16,6 +16,7 @@ use crate::{game::Game, limits::Limits};
 pub struct Setup {
     pub version: u32,
     /// The share of 4s among random placements, in percent.
+    #[serde(deserialize_with = "rounded")]
     pub four_chance: f64,
     /// The tile at which a game stops.
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -26,6 +27,21 @@ pub struct Setup {
     /// Whether engines place the tiles.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub duel: bool,
+    /// The random moves that come before a game's first board.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub opening: Option<u32>,
+    /// The first seed, if the arena drew it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub secret_seed: Option<u64>,
+}
+
+/// Some stored odds have been through a division, and are a hair beside those that were meant.
+fn rounded<'de, D: Deserializer<'de>>(deserializer: D) -> Result<f64, D::Error> {
+    f64::deserialize(deserializer).map(to_nine_places)
+}
+
+fn to_nine_places(percent: f64) -> f64 {
+    (percent * 1e9).round() / 1e9
 }
 
 /// Whole games at the usual odds.
@@ -37,6 +53,8 @@ impl Default for Setup {
             target: None,
             positions: None,
             duel: false,
+            opening: None,
+            secret_seed: None,
         }
     }
 }
@@ -44,7 +62,12 @@ impl Default for Setup {
 impl Setup {
     /// Names what differs, as in `four_chance was 10.0 and is now 50.0`.
     pub fn difference(&self, now: &Self) -> Option<String> {
-        difference(self, now)
+        let [was, now] = [self, now].map(|own| Self {
+            four_chance: to_nine_places(own.four_chance),
+            secret_seed: None,
+            ..own.clone()
+        });
+        difference(&was, &now)
     }
 }
 
@@ -64,18 +87,24 @@ pub struct Conditions {
     pub limits: StoredLimits,
     /// The SHA-256 of each file that the command or an option names.
     pub files: BTreeMap<String, String>,
-    /// The SHA-256 of what those files lead to. Older results lack it.
+    /// The SHA-256 of the files in a folder of its own. Older results lack it.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub sources: Option<Sources>,
-    /// How late a move could be without forfeiting, in the engine's first run.
+    /// How late a move could be without forfeiting.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub margin_ms: Option<f64>,
+    /// How long a move without a time limit could take.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub timeout_ms: Option<f64>,
+    /// When it first started, counted from 1970.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub admitted_ms: Option<u64>,
     /// Why it did not start. It then has no games.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub failure: Option<String>,
 }
 
-/// The files in an engine's folder, and those that its scripts name, by their paths.
+/// The files in an engine's folder, by their paths.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Sources {
     pub code: BTreeMap<String, String>,
@@ -84,30 +113,40 @@ pub struct Sources {
 
 impl Conditions {
     /// Names what would make the engine play differently, as in `limits.depth was 2 and is now 3`.
-    /// The files that it `wrote` itself do not count, nor does data that only one of the two has.
+    /// The files that it `wrote` itself do not count, nor does data that only one of the two has,
+    /// nor code that is no longer listed.
     pub fn difference(&self, now: &Self, wrote: &BTreeSet<String>) -> Option<String> {
         let [was, now] = [(self, now), (now, self)].map(|(own, other)| {
-            let sources =
-                own.sources
-                    .clone()
-                    .zip(other.sources.as_ref())
-                    .map(|(mut own, other)| {
-                        own.data.retain(|path, _| {
-                            other.data.contains_key(path) && !wrote.contains(path)
-                        });
-                        own
-                    });
-            // An engine that did not start gave no name.
-            let id = own.id.clone().filter(|_| other.failure.is_none());
+            let sources = own.sources.clone().zip(other.sources.as_ref());
+            let sources = sources.map(|(mut own, other)| {
+                let listed = now.sources.as_ref().unwrap_or(other);
+                own.code
+                    .retain(|path, _| listed.code.contains_key(path) && !wrote.contains(path));
+                own.data
+                    .retain(|path, _| other.data.contains_key(path) && !wrote.contains(path));
+                own
+            });
+            let mut files = own.files.clone();
+            files.retain(|word, _| !wrote.contains(word));
+            let is_timed = own.limits.is_timed();
             Self {
+                files,
                 sources,
-                id,
-                margin_ms: None,
+                // An engine that did not start gave no name.
+                id: own.id.clone().filter(|_| other.failure.is_none()),
+                margin_ms: other.margin_ms.and(own.margin_ms).filter(|_| is_timed),
+                timeout_ms: other.timeout_ms.and(own.timeout_ms).filter(|_| !is_timed),
+                admitted_ms: None,
                 failure: None,
                 ..own.clone()
             }
         });
         difference(&was, &now)
+    }
+
+    /// As a report lists an engine that did not start.
+    pub fn name_and_cause(&self) -> Value {
+        serde_json::json!({"name": self.name, "cause": self.failure})
     }
 }
 
@@ -124,6 +163,12 @@ pub struct StoredLimits {
     pub depth: Option<u32>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub nodes: Option<u64>,
+}
+
+impl StoredLimits {
+    pub fn is_timed(&self) -> bool {
+        self.movetime.or(self.time).is_some()
+    }
 }
 
 /// In words, such as `200 ms a move, depth 3`.
@@ -155,7 +200,7 @@ impl From<&Limits> for StoredLimits {
 }
 
 /// Compares the stored forms, so that no field can be forgotten.
-fn difference<T: Serialize>(was: &T, now: &T) -> Option<String> {
+pub fn difference<T: Serialize>(was: &T, now: &T) -> Option<String> {
     let [was, now] = [was, now].map(|value| {
         let mut fields = BTreeMap::new();
         let value = serde_json::to_value(value).expect("conditions are plain data");

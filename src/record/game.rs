@@ -1,6 +1,10 @@
 //! One finished game.
 
-use std::{fmt, time::Duration};
+use std::{
+    fmt,
+    hash::{DefaultHasher, Hash, Hasher},
+    time::Duration,
+};
 
 use anyhow::{Context, ensure};
 use serde::{Deserialize, Serialize};
@@ -126,6 +130,26 @@ impl GameRecord {
         self.largest_tile = last.largest_tile();
         self.tile_sum = last.tile_sum();
         self.end = end;
+    }
+
+    /// The slider's name, and in a duel the placer's.
+    pub fn engines(&self) -> impl Iterator<Item = &String> {
+        let placer = self.placer.iter().map(|placer| &placer.engine);
+        [&self.engine].into_iter().chain(placer)
+    }
+
+    /// The same for two games of which one is a copy of the other. Engines that both repeat their
+    /// moves play the same duel from any board that they share, however it is turned.
+    pub fn identity(&self) -> u64 {
+        let mut hasher = DefaultHasher::new();
+        let duel = self.placer.as_ref().and_then(|_| self.replay().ok());
+        match duel.as_deref() {
+            // An engine that fails before its first move does so anew each time.
+            _ if self.moves.turns().len() == 0 => self.seed.hash(&mut hasher),
+            Some([.., last]) => last.images().map(Board::exponents).min().hash(&mut hasher),
+            _ => (self.start, &self.moves).hash(&mut hasher),
+        }
+        hasher.finish()
     }
 
     /// Every board with the slider to move, from the first to the last.

@@ -1,4 +1,4 @@
-//! What a judge found in a game: the luck of its placements, and the worth of its slides.
+//! What a judge found in a game: the luck of its placements, and how often it agreed with the slides.
 
 use serde::{Deserialize, Serialize};
 
@@ -9,8 +9,10 @@ pub struct Judgement {
     /// `None` if an engine placed the tiles.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub luck: Option<Luck>,
-    #[serde(flatten)]
-    pub choices: Choices,
+    /// The slides that had an alternative.
+    pub choices: u64,
+    /// Those of them that the judge would have played too.
+    pub best: u64,
 }
 
 /// The risk that placements took away, summed over each step of the game that it reached.
@@ -18,6 +20,25 @@ pub struct Judgement {
 pub struct Luck {
     pub first_step: u16,
     pub by_step: Vec<f32>,
+    /// Older results lack it.
+    #[serde(default)]
+    pub fortune: Fortune,
+}
+
+/// How much more often than by chance some placements left the next slide the most room. A bot that
+/// foresees the tiles steers toward such placements, whatever it is playing for.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Fortune {
+    pub sum: f32,
+    /// What the variance of that sum is by chance.
+    pub variance: f32,
+}
+
+impl std::ops::AddAssign for Fortune {
+    fn add_assign(&mut self, other: Self) {
+        self.sum += other.sum;
+        self.variance += other.variance;
+    }
 }
 
 impl Luck {
@@ -41,6 +62,7 @@ impl Luck {
         Self {
             first_step: Self::step(start) as u16,
             by_step: vec![0.0],
+            fortune: Fortune::default(),
         }
     }
 
@@ -62,52 +84,5 @@ impl Luck {
     pub fn steps(&self) -> impl Iterator<Item = (usize, f64)> {
         (usize::from(self.first_step)..Self::STEPS)
             .zip(self.by_step.iter().map(|&luck| luck.into()))
-    }
-}
-
-/// Sums over the slides that had an alternative.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Choices {
-    pub choices: u64,
-    pub best: u64,
-    pub blunders: u64,
-    /// The risk after the slide played, less that after the best.
-    pub given_away: f64,
-    /// The same, weighted so that the few boards with much at stake do not drown the rest.
-    pub lapse: f64,
-    /// What a random slide would have added to `lapse`.
-    pub random_lapse: f64,
-}
-
-impl Choices {
-    /// A slide that adds this much risk is a blunder.
-    pub const BLUNDER: f64 = 0.05;
-
-    /// A slide that `added` risk, where a random one would add `stake`.
-    pub fn one(added: f64, stake: f64) -> Self {
-        let weight = stake.sqrt();
-        Self {
-            choices: 1,
-            best: (added <= 0.0).into(),
-            blunders: (added >= Self::BLUNDER).into(),
-            given_away: added,
-            lapse: if stake > 0.0 {
-                weight * added / stake
-            } else {
-                0.0
-            },
-            random_lapse: weight,
-        }
-    }
-}
-
-impl std::ops::AddAssign for Choices {
-    fn add_assign(&mut self, other: Self) {
-        self.choices = self.choices.saturating_add(other.choices);
-        self.best = self.best.saturating_add(other.best);
-        self.blunders = self.blunders.saturating_add(other.blunders);
-        self.given_away += other.given_away;
-        self.lapse += other.lapse;
-        self.random_lapse += other.random_lapse;
     }
 }

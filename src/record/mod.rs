@@ -15,9 +15,9 @@ mod writer;
 
 use serde::{Deserialize, Serialize};
 
-pub use conditions::{Conditions, Setup, Sources};
+pub use conditions::{Conditions, Setup, Sources, StoredLimits, difference};
 pub use game::{Ending, GameRecord, Placer, Usage};
-pub use judgement::{Choices, Judgement, Luck};
+pub use judgement::{Fortune, Judgement, Luck};
 pub use moves::Moves;
 pub use reader::Reader;
 pub use times::MoveTimes;
@@ -35,6 +35,17 @@ pub enum Entry {
     Setup(Setup),
     Engine(Box<Conditions>),
     Game(Box<GameRecord>),
+}
+
+impl Entry {
+    /// Whether it is the conditions or a game of one of these engines.
+    pub fn is_of(&self, names: &[String]) -> bool {
+        match self {
+            Self::Setup(_) => false,
+            Self::Engine(conditions) => names.contains(&conditions.name),
+            Self::Game(game) => game.engines().any(|name| names.contains(name)),
+        }
+    }
 }
 
 /// A duration as it is stored: milliseconds, to the nanosecond.

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use crate::game::{Cell, Direction, Placement};
 
 /// Slides, each with the placement that followed it. The text is always well formed.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(try_from = "String")]
 pub struct Moves(String);
 

@@ -137,8 +137,7 @@ impl<'a> Reader<'a> {
                 );
             }
             Entry::Game(game) => {
-                let placer = game.placer.iter().map(|placer| &placer.engine);
-                for name in placer.chain([&game.engine]) {
+                for name in game.engines() {
                     ensure!(
                         self.engines.contains(name),
                         "no earlier line gives the conditions of engine {name:?}"

@@ -60,46 +60,32 @@ impl Writer {
         })
     }
 
-    /// Moves the games and conditions of some engines from `path` to the end of `archive`, and
-    /// returns the number of games. They are in the archive before they leave the file.
-    pub fn set_aside(path: &Path, names: &[String], archive: &Path) -> Result<u64> {
-        let is_named = |entry: &Entry| match entry {
-            Entry::Setup(_) => false,
-            Entry::Engine(conditions) => names.contains(&conditions.name),
-            Entry::Game(game) => {
-                names.contains(&game.engine)
-                    || game
-                        .placer
-                        .as_ref()
-                        .is_some_and(|placer| names.contains(&placer.engine))
-            }
-        };
-        let mut found = false;
-        let locked = Self::resume(path, |entry| {
-            found |= is_named(&entry);
-            Ok(())
-        })?;
-        if !found {
+    /// Moves the games and conditions of some engines from this file, at `path`, to the end of `archive`,
+    /// and returns the number of games. They are in the archive before they leave the file.
+    pub fn set_aside(self, path: &Path, names: &[String], archive: &Path) -> Result<u64> {
+        (&self.file).rewind()?;
+        let is_named = |entry: Result<Entry>| entry.is_ok_and(|entry| entry.is_of(names));
+        if names.is_empty() || !Reader::new(&self.file, &self.name).any(is_named) {
             return Ok(0);
         }
         let (mut aside, mut games) = (Self::resume(archive, |_| Ok(()))?, 0);
         crate::files::replace(path, |rest| {
-            (&locked.file).rewind()?;
-            for entry in Reader::new(&locked.file, &locked.name) {
+            (&self.file).rewind()?;
+            for entry in Reader::new(&self.file, &self.name) {
                 let entry = entry?;
                 let is_game = matches!(entry, Entry::Game(_));
                 // A duel in the archive needs the conditions of its other engine too.
-                if is_named(&entry) || !is_game {
+                if entry.is_of(names) || !is_game {
                     aside.write(&entry)?;
                     games += u64::from(is_game);
                 }
-                if !is_named(&entry) {
+                if !entry.is_of(names) {
                     writeln!(rest, "{}", serde_json::to_string(&entry)?)?;
                 }
             }
             // Windows does not replace a file that is open.
             #[cfg(windows)]
-            drop(locked);
+            drop(self);
             Ok(aside.file.sync_all()?)
         })?;
         Ok(games)

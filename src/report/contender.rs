@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, btree_map};
 use super::stats::Outcome;
 use crate::{
     game::Board,
-    record::{Choices, Conditions, Ending, GameRecord, MoveTimes, Usage, milliseconds},
+    record::{Conditions, Ending, GameRecord, MoveTimes, Usage, milliseconds},
 };
 
 /// One row of a report: an engine, or in duels, one engine sliding against one placing.
@@ -30,8 +30,7 @@ pub struct Summary {
     pub moves: usize,
     pub end: Ending,
     pub cause: Option<String>,
-    /// `None` for a game that was not judged.
-    pub choices: Option<Choices>,
+    pub is_judged: bool,
     pub total_ms: f64,
     pub worst_ms: f64,
     pub overruns: u32,
@@ -93,7 +92,7 @@ impl Contender {
             moves: game.moves.turns().len(),
             end: game.end,
             cause: game.cause.clone(),
-            choices: game.judged.as_ref().map(|judged| judged.choices),
+            is_judged: game.judged.is_some(),
             total_ms: milliseconds(game.usage.times.total()),
             worst_ms: milliseconds(game.usage.times.worst()),
             overruns: game.usage.overruns,

@@ -7,7 +7,8 @@ use serde::{Serialize, Serializer, ser::SerializeMap};
 use super::{
     contender::{Contender, TimeUsed},
     stages::{self, Survival},
-    stats::{self, Compared, Comparison, Estimate, Results, SlideFigures, Standing},
+    stats::{self, Compared, Comparison, Estimate, Results},
+    text::counted,
 };
 use crate::{
     game::Board,
@@ -22,11 +23,13 @@ pub struct Figures {
     #[serde(flatten)]
     pub raw: Means,
     pub median: Estimate,
-    /// Each is the raw figure, unless taking out the luck makes it much sharper.
+    /// The games that are no copy of an earlier one. Intervals count only these.
+    pub distinct_games: u64,
+    /// Whether its placements were kinder than chance can explain.
+    pub too_lucky: bool,
+    /// Each is the raw figure, unless the judge suits this engine.
     pub adjusted: Means,
     pub stages: BTreeMap<u32, Survival>,
-    /// `None` if no slide was judged.
-    pub slides: Option<SlideRanking>,
     pub time: Timing,
     pub endings: BTreeMap<Ending, u64>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -46,16 +49,6 @@ pub struct Means {
     pub rates: BTreeMap<u32, Estimate>,
     /// `None` for the baseline.
     pub comparison: Option<Comparison>,
-}
-
-#[derive(Serialize)]
-pub struct SlideRanking {
-    /// By lapse, from 1.
-    pub rank: usize,
-    #[serde(flatten)]
-    pub figures: SlideFigures,
-    /// `None` for the baseline.
-    pub verdict: Option<Standing>,
 }
 
 /// Time a move. A figure is `None` if no move was measured.
@@ -90,24 +83,6 @@ pub fn rank(contenders: Vec<Contender>, baseline: usize, target: Option<u32>) ->
             )
         },
     ));
-
-    let slides = Vec::from_iter(
-        ranked
-            .iter()
-            .map(|engine| Some(engine.slides.as_ref()?.figures)),
-    );
-    for (index, engine) in ranked.iter_mut().enumerate() {
-        if let Some(own) = &mut engine.slides {
-            own.rank += slides
-                .iter()
-                .flatten()
-                .filter(|other| other.lapse.value < own.figures.lapse.value)
-                .count();
-            own.verdict = slides[baseline]
-                .filter(|_| index != baseline)
-                .map(|base| own.figures.against(&base, comparisons));
-        }
-    }
 
     let merit = |engine: &Figures| {
         target
@@ -167,20 +142,17 @@ impl Figures {
         games
             .iter()
             .for_each(|game| *endings.entry(game.end).or_default() += 1);
-        let choices = Vec::from_iter(games.iter().filter_map(|game| game.choices));
+        let copies = stats::copies(outcomes.iter().map(|game| game.identity));
         let [scores, sharpest] = own.scores;
         Self {
             rank: 1,
             name: contender.name.clone(),
             raw,
-            median: stats::median(&sorted(scores.values)),
+            median: stats::median(&sorted(scores.values), copies),
+            distinct_games: games.len() as u64 - copies,
+            too_lucky: stats::is_too_lucky(&outcomes),
             adjusted,
             stages: stages::survival(&games, target),
-            slides: SlideFigures::new(&choices).map(|figures| SlideRanking {
-                rank: 1,
-                figures,
-                verdict: None,
-            }),
             time: Timing::new(&contender.time),
             endings,
             placer: contender.placer.as_ref().map(|placer| PlacerFigures {
@@ -190,6 +162,23 @@ impl Figures {
             sharpest,
             contender,
         }
+    }
+
+    /// What makes its results no measure of its play, such as `39 of 40 games forfeited: timeout`.
+    pub fn flaws(&self) -> impl Iterator<Item = String> {
+        let games = counted(self.contender.games.len(), "game");
+        let kinds = self.endings.keys().filter(|end| end.is_forfeit());
+        let kinds = Vec::from_iter(kinds.map(|end| end.to_string().replace('_', " "))).join(", ");
+        let (forfeits, faults) = (
+            self.forfeits(),
+            self.placer.as_ref().map_or(0, |p| p.faults),
+        );
+        let flaws = [
+            (forfeits > 0).then(|| format!("{forfeits} of {games} forfeited: {kinds}")),
+            (faults > 0).then(|| format!("the placer failed in {faults} of {games}")),
+            self.too_lucky.then(|| "luck too good to be chance".into()),
+        ];
+        flaws.into_iter().flatten()
     }
 
     pub fn forfeits(&self) -> u64 {

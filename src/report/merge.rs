@@ -72,7 +72,7 @@ impl Merged {
             .contenders
             .iter()
             .flat_map(|contender| contender.games.values());
-        if let count @ 1.. = games.filter(|game| game.choices.is_none()).count() {
+        if let count @ 1.. = games.filter(|game| !game.is_judged).count() {
             merged.warnings.push(format!(
                 "{} stored without their luck are not adjusted, to save time; --judge default measures it",
                 counted(count, "game")

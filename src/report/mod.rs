@@ -84,6 +84,20 @@ impl Report {
         })
     }
 
+    /// Each engine's forfeits and the like, after its name.
+    pub fn flaws(&self) -> impl Iterator<Item = String> {
+        self.engines.iter().flat_map(|engine| {
+            let flaws = engine.flaws();
+            flaws.map(|flaw| format!("{}: {flaw}", engine.name))
+        })
+    }
+
+    fn baseline_figures(&self) -> &Figures {
+        let mut engines = self.engines.iter();
+        let baseline = engines.find(|engine| engine.raw.comparison.is_none());
+        baseline.expect("one engine is the baseline")
+    }
+
     pub fn warnings(&self) -> &[String] {
         &self.warnings
     }
@@ -100,11 +114,7 @@ impl Report {
 
     /// Says what difference from the baseline this many games can detect.
     pub fn detectable(&self) -> Option<String> {
-        let baseline = self
-            .engines
-            .iter()
-            .find(|engine| engine.name == self.baseline)?;
-        let outcomes = baseline.contender.outcomes();
+        let outcomes = self.baseline_figures().contender.outcomes();
         text::detectable(
             &outcomes,
             self.setup.target,
@@ -132,9 +142,5 @@ fn names_and_causes<S: Serializer>(
     engines: &[Conditions],
     serializer: S,
 ) -> Result<S::Ok, S::Error> {
-    serializer.collect_seq(
-        engines
-            .iter()
-            .map(|engine| serde_json::json!({"name": engine.name, "cause": engine.failure})),
-    )
+    serializer.collect_seq(engines.iter().map(Conditions::name_and_cause))
 }

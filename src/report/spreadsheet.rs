@@ -121,20 +121,8 @@ fn engine_row(report: &Report, engine: &Figures) -> Row {
     row.extend(estimate("adjusted_mean", Some(engine.adjusted.mean)));
     row.extend(gains("adjusted_", &engine.adjusted));
     row.extend(rates("adjusted_", &engine.adjusted));
-    let slides = engine.slides.as_ref().map(|slides| slides.figures);
-    row.extend(estimate("lapse", slides.map(|slides| slides.lapse)));
-    row.extend(estimate(
-        "risk_per_1000",
-        slides.map(|slides| slides.risk_per_1000),
-    ));
-    row.extend(estimate(
-        "best_share",
-        slides.map(|slides| slides.best_share),
-    ));
-    row.extend(estimate(
-        "blunder_rate",
-        slides.map(|slides| slides.blunder_rate),
-    ));
+    row.push(("distinct_games".into(), engine.distinct_games.to_string()));
+    row.push(("too_lucky".into(), engine.too_lucky.to_string()));
     let cause = engine
         .contender
         .games

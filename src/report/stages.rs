@@ -38,10 +38,13 @@ pub fn survival(games: &[&Summary], target: Option<u32>) -> BTreeMap<u32, Surviv
     for crisis in crises.take_while(|&crisis| target.is_none_or(|target| crisis <= target)) {
         let is_tested =
             |game: &&&Summary| !passes(crisis, game.start.largest_tile(), game.start.tile_sum());
-        let reached = alive.iter().filter(is_tested).count() as u64;
+        let tested = alive.iter().filter(is_tested);
+        let reached = tested.clone().count() as u64;
+        let copies = stats::copies(tested.map(|game| game.outcome.identity));
         alive.retain(|game| passes(crisis, game.outcome.largest_tile, game.tile_sum));
         if reached > 0 {
-            let passed = stats::rate(alive.iter().filter(is_tested).count() as u64, reached);
+            let passed = alive.iter().filter(is_tested).count() as u64;
+            let passed = stats::rate(passed, reached, copies);
             stages.insert(crisis, Survival { reached, passed });
         }
     }

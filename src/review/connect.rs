@@ -39,14 +39,16 @@ pub fn connect(passages: &[Passage]) -> PlayedGame {
         match passages.get(index + 1) {
             Some(next) if stretch.reach(next.board, passage, heed_names) => {}
             Some(next) => {
-                // An empty board starts another game.
-                if next.board != Board::EMPTY {
-                    problem.get_or_insert_with(|| gap(passage, next, stretch.last));
+                let is_gap = !starts_a_game(next.board, stretch.last);
+                if is_gap {
+                    problem.get_or_insert_with(|| gap(passage, next));
+                } else if !stretch.last.is_over() {
+                    problem = problem.or(passage.unreadable.clone());
                 }
-                if !stretch.turns.is_empty() {
-                    game.stretches.push(stretch);
-                }
-                stretch = Stretch::new(next.board);
+                let ended = std::mem::replace(&mut stretch, Stretch::new(next.board));
+                stretch.follows_gap = is_gap && (ended.follows_gap || !ended.turns.is_empty());
+                game.stretches
+                    .extend(Some(ended).filter(|s| !s.turns.is_empty()));
             }
             // Elsewhere such text is harmless, as long as the boards around it connect.
             None if !is_list => problem = passage.unreadable.clone(),
@@ -54,18 +56,29 @@ pub fn connect(passages: &[Passage]) -> PlayedGame {
         }
         game.problems.extend(problem);
     }
-    game.stretches.push(stretch);
+    if !stretch.turns.is_empty() || stretch.follows_gap || game.stretches.is_empty() {
+        game.stretches.push(stretch);
+    }
     game
 }
 
-fn gap(from: &Passage, to: &Passage, last: Board) -> Problem {
-    let reason = match &from.unreadable {
-        Some(Problem { line, cause }) => format!("; line {line} is unreadable: {cause}"),
-        None if to.board.empty_cells().count() >= 14 && last.tile_sum() > to.board.tile_sum() => {
-            "; a new game seems to start".into()
-        }
-        None => String::new(),
-    };
+/// Whether a board that no move leads to from the `last` one is the first of another game. It is
+/// if that one is lost, or if this is at most one move old: some logs leave the first board out.
+fn starts_a_game(board: Board, last: Board) -> bool {
+    let is_young = board.tile_sum() <= 12 && board.empty_cells().count() >= 13;
+    last.is_over() || is_young && board.tile_sum() <= last.tile_sum()
+}
+
+fn gap(from: &Passage, to: &Passage) -> Problem {
+    let reason = from
+        .unreadable
+        .as_ref()
+        .map_or(String::new(), |unreadable| {
+            format!(
+                "; line {} is unreadable: {}",
+                unreadable.line, unreadable.cause
+            )
+        });
     let cause = "no move leads to this board from the one on line";
     Problem::new(to.line, format!("{cause} {}{reason}", from.line))
 }

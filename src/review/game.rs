@@ -7,7 +7,7 @@ use crate::{
     record::Ending,
 };
 
-/// The turns that could be read. Where a log has a gap, one stretch ends and the next starts.
+/// The turns that could be read. At a gap in a log, or its next game, another stretch starts.
 #[derive(Default)]
 pub struct PlayedGame {
     pub stretches: Vec<Stretch>,
@@ -22,6 +22,18 @@ pub struct Stretch {
     pub start: Board,
     pub turns: Vec<Turn>,
     pub last: Board,
+    /// Whether it goes on with the game of the stretch before.
+    pub follows_gap: bool,
+}
+
+/// One whole game of a log.
+#[derive(Serialize)]
+pub struct Tally {
+    pub moves: usize,
+    /// The points of the moves that were read.
+    pub score: u64,
+    pub largest_tile: u32,
+    pub lost: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -87,6 +99,28 @@ impl PlayedGame {
     pub fn turns(&self) -> impl Iterator<Item = &Turn> {
         self.stretches.iter().flat_map(|stretch| &stretch.turns)
     }
+
+    /// The stretches of each game.
+    pub fn games(&self) -> impl Iterator<Item = &[Stretch]> {
+        self.stretches.chunk_by(|_, next| next.follows_gap)
+    }
+
+    pub fn tallies(&self) -> Vec<Tally> {
+        let tally = |stretches: &[Stretch]| {
+            let turns = stretches.iter().flat_map(|stretch| &stretch.turns);
+            let slid = turns
+                .clone()
+                .filter_map(|turn| turn.board.slide(turn.slide));
+            let last = stretches[stretches.len() - 1].last;
+            Tally {
+                moves: turns.count(),
+                score: slid.map(|(_, points)| u64::from(points)).sum(),
+                largest_tile: last.largest_tile(),
+                lost: last.is_over(),
+            }
+        };
+        self.games().map(tally).collect()
+    }
 }
 
 impl Stretch {
@@ -99,6 +133,7 @@ impl Stretch {
             start,
             turns: Vec::new(),
             last: start,
+            follows_gap: false,
         }
     }
 }

@@ -13,14 +13,6 @@ pub enum Habit {
 }
 
 impl Habit {
-    pub const ALL: [Self; 5] = [
-        Self::DeadEnd,
-        Self::LeavesCorner,
-        Self::PassesUpMerge,
-        Self::BreaksOrder,
-        Self::Other,
-    ];
-
     /// The first habit that tells the board after the slide `played` from the one after the `best`.
     pub fn of(played: Board, best: Board) -> Self {
         if can_end(played) && !can_end(best) {
@@ -36,13 +28,25 @@ impl Habit {
         }
     }
 
+    pub fn advice(self) -> &'static str {
+        match self {
+            Self::DeadEnd => "Before each slide, check that no new tile can end the game",
+            Self::LeavesCorner => "Keep the largest tile in a corner",
+            Self::PassesUpMerge => "When the board gets crowded, take the merge",
+            Self::BreaksOrder => {
+                "When the board gets crowded, keep rows and columns in order of size"
+            }
+            Self::Other => "Look further ahead, at the tiles that may come",
+        }
+    }
+
     pub fn in_words(self) -> &'static str {
         match self {
-            Self::DeadEnd => "The board is filled so that the next tile can end the game",
+            Self::DeadEnd => "The board is filled up while another slide is safe",
             Self::LeavesCorner => "The largest tile leaves its corner, or stays out of it",
             Self::PassesUpMerge => "A merge is passed up",
             Self::BreaksOrder => "Tiles fall out of order, with small ones between large ones",
-            Self::Other => "Other mistakes, which take a look ahead to see",
+            Self::Other => "No simple rule tells these slides apart",
         }
     }
 }

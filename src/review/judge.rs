@@ -105,7 +105,8 @@ impl Review {
 
         let mut last_chance = None;
         if lost {
-            let hopeful = judgements.iter_mut().enumerate().rev();
+            let last_game = game.tallies().last().map_or(0, |game| game.moves);
+            let hopeful = judgements.iter_mut().enumerate().rev().take(last_game);
             for (tried, (index, judgement)) in
                 hopeful.filter(|(_, j)| j.best_risk < HOPELESS).enumerate()
             {
@@ -161,13 +162,7 @@ fn before_sharpest_rises(judgements: &[Appraisal]) -> impl Iterator<Item = usize
 
 /// A live board with each slide's risk by a search, and the best as the one played. The engine needs `MultiPV` 4.
 pub fn searched_look(engine: &mut Engine, board: Board, limits: &Limits) -> Result<Look> {
-    let mut look = Look {
-        board,
-        slide: Direction::Up,
-        risks: [1.0; 4],
-        after: board,
-        luck: 0.0,
-    };
+    let mut look = Look::new(board, Direction::Up, board);
     for line in engine.search(board, limits).lines().iter().rev() {
         let risk = line.risk.context(
             "a review measures the risk of losing, which only the default evaluator gives; leave \

@@ -1,11 +1,13 @@
 // The review's page: the game to step through, its mistakes, and a plot of its risk.
 
-const { mistakes, last_chance: lastChance, problems, moves } = data.review;
+const { mistakes, last_chance: lastChance, problems, moves, games } = data.review;
+let movesBefore = 0;
+const gameEnds = new Set(games.map((one) => (movesBefore += one.moves)));
 const game = addReview(framesOf(data.playbacks), data);
 const cause = (text) => html("p", { class: "cause" }, text);
 
 function remarkOn(frame) {
-  if (!frame.slide) return frame.move < moves ? "The log has a gap here." : "";
+  if (!frame.slide) return frame.move === moves ? "" : gameEnds.has(frame.move) ? "The next game starts here." : "The log has a gap here.";
   const { best, bestRisk, playedRisk, deep, certain } = frame.judged;
   const risks = best === frame.slide
     ? `Risk of losing: ${percent(playedRisk)}, and no slide is better.`
@@ -42,11 +44,9 @@ if (data.ending) {
 
 if (data.caveat) main.append(html("p", {}, data.caveat));
 if (data.profile) {
-  data.profile.tables.forEach(addTable);
   const habits = data.profile.habits.map(({ title, sentences, cells }) =>
     html("div", { class: "habit" }, html("h3", {}, title), ...sentences.map((text) => html("p", {}, text)), stillBoard(cells)));
-  if (habits.length > 0) section("Habits, the dearest first", html("div", { class: "columns" }, ...habits));
-  if (data.profile.forfeits.length > 0) section("Forfeits", ...data.profile.forfeits.map(cause));
+  section(data.profile.title, ...data.profile.forfeits.map(cause), html("div", { class: "columns" }, ...habits));
 }
 section("Worst mistakes", html("p", {}, data.summary), data.forfeit ? cause(data.forfeit) : "", html("div", { class: "columns" }, viewer.node, findings), risk.node,
   note("A green arrow is the best slide, and a red one the slide played. The line is the risk with the best slide, and a dot is the risk after a mistake. Click to go there; the arrow keys step."));

@@ -28,11 +28,7 @@ impl Review {
         );
         text += &(printable(&self.summary()) + "\n");
         if let Some(forfeit) = self.forfeit() {
-            text += &format!(
-                "{}\n{}",
-                Vec::from_iter(forfeit.lines().map(printable)).join("\n    "),
-                grid(self.last_board())
-            );
+            text += &format!("{}\n{}", indented(&forfeit), grid(self.last_board()));
         }
         for (rank, &index) in (1..).zip(&self.mistakes) {
             let (place, judgement) = (self.place(index), &self.judgements[index]);
@@ -66,10 +62,13 @@ impl Review {
                 "added_risk": judgement.added_risk(),
             })
         };
+        let games = self.game.tallies();
         json!({
             "version": VERSION,
             "game": self.game.origin,
             "moves": self.judgements.len(),
+            "score": games.last().map(|game| game.score),
+            "games": games,
             "last_board": self.last_board().to_string(),
             "lost": self.lost,
             "mistakes": self.mistakes.iter().map(turn).collect::<Value>(),
@@ -133,7 +132,7 @@ impl Review {
         self.game
             .origin
             .as_ref()
-            .map_or("The log", |origin| &origin.engine)
+            .map_or("The log's player", |origin| &origin.engine)
     }
 
     fn forfeit(&self) -> Option<String> {
@@ -157,18 +156,29 @@ impl Review {
             _ if self.lost => "lost",
             _ => "not finished",
         };
-        let tile = self.last_board().largest_tile();
-        let summary = format!("{moves}, largest tile {tile}, {state}.");
+        let games = self.game.tallies();
+        let scores = Vec::from_iter(games.iter().map(|game| grouped(game.score as f64)));
+        let end = format!(
+            "largest tile {}, {state}.",
+            self.last_board().largest_tile()
+        );
         let Some(origin) = &self.game.origin else {
-            return summary;
+            return match &scores[..] {
+                [score] => format!("{moves}, score {score}, {end}"),
+                _ => format!(
+                    "{moves} in {} games, with scores of {}. The last: {end}",
+                    scores.len(),
+                    scores.join("; ")
+                ),
+            };
         };
         let choice = match origin.among {
             1 => String::new(),
             among => format!(" (the lowest of {})", counted(among, "game")),
         };
-        let score = grouped(origin.score as f64);
+        let score = &scores[0];
         format!(
-            "{} on seed {}, score {score}{choice}: {summary}",
+            "{} on seed {}, score {score}{choice}: {moves}, {end}",
             origin.engine, origin.seed
         )
     }
@@ -213,6 +223,11 @@ fn no_mistakes() -> String {
         "No move was found to add {} to the risk of losing.",
         percent(LEAST_MISTAKE)
     )
+}
+
+/// An engine's own words, set off under their first line.
+pub(super) fn indented(text: &str) -> String {
+    Vec::from_iter(text.lines().map(printable)).join("\n    ")
 }
 
 pub(super) fn percent(risk: f64) -> String {

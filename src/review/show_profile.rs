@@ -3,103 +3,56 @@
 use serde_json::{Value, json};
 
 use super::{
-    profile::{Findings, HabitFigures, ROOM},
-    show::{grid, percent},
+    profile::{Findings, Forfeits, HabitFigures},
+    show::{grid, indented, percent},
 };
-use crate::report::{
-    stats::SlideFigures,
-    tables::{SLIDE_COLUMNS, slide_cells},
-    text::{self, Table, counted, grouped, printable, with_interval},
-};
+use crate::report::text::{counted, printable};
+
+/// A habit with a smaller share of the harm is not worth a reader's time.
+const LEAST_SHARE: f64 = 0.05;
 
 impl Findings {
     pub fn text(&self, name: &str) -> String {
-        let mut text = text::render(&self.tables(name));
-        if !self.habits.is_empty() {
-            text += "\nHabits, the dearest first\n";
+        let mut text = printable(&self.title(name)) + "\n";
+        for sentence in self.forfeit_sentences() {
+            text += &format!("\n{}\n", indented(&sentence));
         }
-        for (rank, habit) in (1..).zip(&self.habits) {
+        for (rank, habit) in (1..).zip(self.dear_habits()) {
             let [cost, example] = habit.sentences();
             text += &format!(
                 "\n{rank}. {}.\n   {cost}\n   {example}\n{}",
-                habit.habit.in_words(),
+                habit.habit.advice(),
                 grid(habit.example.board)
-            );
-        }
-        for sentence in self.forfeit_sentences() {
-            text += &format!(
-                "\n{}\n",
-                Vec::from_iter(sentence.lines().map(printable)).join("\n    ")
             );
         }
         text
     }
 
     pub fn page_data(&self, name: &str) -> Value {
-        let habits = self.habits.iter().map(|habit| {
-            json!({"title": habit.habit.in_words(), "sentences": habit.sentences(), "cells": habit.example.board.exponents()})
+        let habits = self.dear_habits().map(|habit| {
+            json!({"title": habit.habit.advice(), "sentences": habit.sentences(), "cells": habit.example.board.exponents()})
         });
-        json!({"tables": self.tables(name), "habits": Vec::from_iter(habits), "forfeits": self.forfeit_sentences()})
+        json!({"title": self.title(name), "habits": Vec::from_iter(habits), "forfeits": self.forfeit_sentences()})
     }
 
-    fn tables(&self, name: &str) -> Vec<Table> {
-        let row = |label: String, figures: &SlideFigures| {
-            Vec::from_iter(
-                [label, grouped(figures.choices as f64)]
-                    .into_iter()
-                    .chain(slide_cells(figures)),
-            )
-        };
-        let header = |first| [first, "Moves"].into_iter().chain(SLIDE_COLUMNS);
-        let stages = self.by_stage.iter().map(|(&tile, figures)| {
-            row(
-                if tile > 64 {
-                    tile.to_string()
-                } else {
-                    "up to 64".into()
-                },
-                figures,
-            )
-        });
-        let rooms = self.by_empty_cells.iter().map(|(least, figures)| {
-            let next = ROOM.iter().find(|&next| next > least);
-            row(
-                next.map_or(format!("{least} or more"), |next| {
-                    format!("{least} to {}", next - 1)
-                }),
-                figures,
-            )
-        });
-        let title = format!(
-            "{name}: {}, by stage, with 95% intervals",
-            counted(self.games, "game")
-        );
-        let notes = [
-            "Only moves with a choice count. Lapse is 0% for the judge's own slides and 100% for random ones.",
-            "The judge does not search, so it is no fair critic of an engine that often reaches 16384.",
-        ];
-        vec![
-            Table::new(
-                title,
-                header("Largest tile"),
-                self.overall
-                    .iter()
-                    .map(|all| row("any".into(), all))
-                    .chain(stages),
-            ),
-            Table::new("By how crowded the board is", header("Empty cells"), rooms)
-                .with_notes(notes),
-        ]
+    fn dear_habits(&self) -> impl Iterator<Item = &HabitFigures> {
+        self.habits
+            .iter()
+            .filter(|habit| habit.share >= LEAST_SHARE)
+    }
+
+    fn title(&self, name: &str) -> String {
+        let games = counted(self.games, "game");
+        match self.habits.is_empty() && self.forfeits.is_empty() {
+            true => format!("{name}, in {games}: no habit to mend shows without a search"),
+            false => format!("{name}, in {games}: what to mend, the dearest first"),
+        }
     }
 
     fn forfeit_sentences(&self) -> Vec<String> {
-        let sentence = |kind: &super::profile::Forfeits| {
-            format!(
-                "{} forfeited by {}. The first: {}",
-                counted(kind.games, "game"),
-                kind.end,
-                kind.cause
-            )
+        let sentence = |Forfeits { end, games, cause }: &Forfeits| {
+            let games = counted(*games, "game");
+            format!("{games} forfeited by {end}. The first: {cause}")
         };
         self.forfeits.iter().map(sentence).collect()
     }
@@ -108,11 +61,12 @@ impl Findings {
 impl HabitFigures {
     /// Its cost, and its example.
     fn sentences(&self) -> [String; 2] {
-        let (example, cost) = (self.example, with_interval(self.risk_per_1000, percent));
+        let example = self.example;
         [
             format!(
-                "{}, which gave away {cost} per 1,000 moves: {:.0}% of all the risk given away.",
-                counted(self.slides as usize, "slide"),
+                "{}: {}, and {:.0}% of the harm.",
+                self.habit.in_words(),
+                counted(self.slides as usize, "mistake"),
                 100.0 * self.share
             ),
             format!(

@@ -35,8 +35,8 @@ pub struct Timer {
 
 /// `limit` less what it takes to stop and to get the answer to the caller.
 fn usable(limit: Duration, settings: &Settings) -> Duration {
-    // A caller that has slept for a millisecond can take 100 microseconds to wake.
-    let waking = (limit / 4).min(Duration::from_micros(130));
+    // On a virtual machine, a caller that has slept for a millisecond can take a third of one to wake.
+    let waking = (limit / 3).min(Duration::from_micros(330));
     let margin = (waking + limit / 20).min(Duration::from_millis(3));
     limit - margin.saturating_add(settings.move_overhead).min(limit / 2)
 }

@@ -73,10 +73,7 @@ impl<K: Kernel, E: Evaluate<K>> Searcher<'_, K, E> {
     ) -> Worth {
         let empty = self.kernel.empty_mask(board);
         let share = 1.0 / f64::from(empty.count_ones());
-        let chances = [
-            (1.0 - self.settings.four_chance) * share,
-            self.settings.four_chance * share,
-        ];
+        let chances = self.tile_chances.map(|chance| chance * share);
         let Fan { placed, afters, .. } = replies;
         let mut placements = 0;
         for (exponent, chance) in (1..).zip(chances) {

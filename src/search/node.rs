@@ -107,6 +107,8 @@ pub struct Searcher<'a, K, E> {
     pub kernel: K,
     pub evaluator: E,
     pub settings: &'a Settings,
+    /// Of a 2 and of a 4.
+    pub tile_chances: [f64; 2],
     /// Whose path the `path` spawner follows.
     pub snake: &'a Snake,
     table: Option<Part<'a>>,
@@ -137,11 +139,15 @@ impl<'a, K: Kernel, E: Evaluate<K>> Searcher<'a, K, E> {
         stack: &'a mut Stack,
         should_stop: &'a mut dyn FnMut(u64) -> bool,
     ) -> Self {
-        let pruning = settings.pruning != Pruning::Off;
+        let (pruning, four) = (
+            settings.pruning != Pruning::Off,
+            settings.four_chance / 100.0,
+        );
         Self {
             kernel,
             evaluator,
             settings,
+            tile_chances: [1.0 - four, four],
             snake,
             table: (pruning && settings.table).then_some(table),
             claims: None,

@@ -28,7 +28,7 @@ pub fn is_dead_end(board: Board, settings: &Settings) -> bool {
     let four_chance = if settings.spawner == Spawner::Random {
         settings.four_chance
     } else {
-        0.5
+        50.0
     };
     let settings = Settings {
         spawner: Spawner::Random,
@@ -64,7 +64,7 @@ impl Prover<'_> {
         let possible = move |is_four: bool| match spawner {
             Spawner::Adversarial => true,
             Spawner::Adversarial2 => !is_four,
-            Spawner::Random | Spawner::Path => four_chance != if is_four { 0.0 } else { 1.0 },
+            _ => four_chance != if is_four { 0.0 } else { 100.0 },
         };
         let mut placed = board
             .legal_placements()
@@ -74,7 +74,7 @@ impl Prover<'_> {
             Spawner::Adversarial | Spawner::Adversarial2 => {
                 placed.any(|board| self.slider_loses(board, left))
             }
-            Spawner::Random | Spawner::Path => placed.all(|board| self.slider_loses(board, left)),
+            _ => placed.all(|board| self.slider_loses(board, left)),
         }
     }
 }

@@ -14,6 +14,8 @@ pub struct RootMove {
     /// Exact for the first `MultiPV` moves, and a bound for the rest.
     pub value: f64,
     pub static_value: f64,
+    /// Its place after the first iteration.
+    pub first_rank: u8,
     /// The most slides that the slider has left, if that is proved.
     pub loss_in: Option<u32>,
     /// Whether it is a slide that every placement ends, even one that no adversary would choose.
@@ -27,6 +29,7 @@ impl RootMove {
             board,
             value: 0.0,
             static_value: 0.0,
+            first_rank: 0,
             loss_in: None,
             is_dead_end: false,
         }

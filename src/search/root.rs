@@ -4,7 +4,7 @@ use arrayvec::ArrayVec;
 
 use super::{
     Job,
-    node::{PLY, Reach, Searcher, Window},
+    node::{PLY, Reach, Searcher, Window, keep_legal},
     proof::is_dead_end,
     ranking::{RootMove, insert_last},
 };
@@ -98,13 +98,7 @@ impl<K: Kernel, E: Evaluate<K>> Searcher<'_, K, E> {
         let share = 1.0 / board.empty_cells().count() as f64;
         let (mut mean, mut square) = (0.0, 0.0);
         for placement in board.legal_placements() {
-            let four_chance = self.settings.four_chance;
-            let chance = share
-                * if placement.is_four {
-                    four_chance
-                } else {
-                    1.0 - four_chance
-                };
+            let chance = share * self.tile_chances[usize::from(placement.is_four)];
             let value = self
                 .slider(
                     board.with_tile(placement.cell.index(), placement.exponent()),
@@ -160,12 +154,26 @@ impl<K: Kernel, E: Evaluate<K>> Searcher<'_, K, E> {
             for root in &mut *moves {
                 let worth = self.slider(root.board, Reach::LAST, Window::OPEN);
                 (root.value, is_open) = (worth.value, is_open || worth.is_open());
+                root.static_value = self.plain_value(root.board);
             }
         }
         for end in 1..=moves.len() {
             insert_last(job.position.side, &mut moves[..end]);
         }
+        (0..)
+            .zip(moves)
+            .for_each(|(rank, root)| root.first_rank = rank);
         is_open
+    }
+
+    /// The static value of the best slide on a board, which is not counted among the nodes.
+    #[inline(always)]
+    fn plain_value(&mut self, board: Board) -> f64 {
+        let (mut afters, mut values) = ([Board::EMPTY; 4], [self.evaluator.lost(1); 4]);
+        let count = keep_legal(board, self.kernel.slides(board), &mut afters);
+        self.evaluator
+            .values(self.kernel, &afters[..count], &mut values);
+        values.into_iter().fold(f64::MIN, f64::max)
     }
 
     /// Searches each move. A stopped iteration is kept, and `true` returned, only if it has proved a better move.
@@ -179,7 +187,12 @@ impl<K: Kernel, E: Evaluate<K>> Searcher<'_, K, E> {
     ) -> bool {
         let wanted = self.settings.multi_pv;
         let mut searched = ArrayVec::<RootMove, 32>::new();
-        for root in &*moves {
+        let mut order = ArrayVec::<RootMove, 32>::from_iter(moves.iter().copied());
+        // The first of equals wins, and the order of bounds depends on how many values are wanted.
+        if side == Side::Placer {
+            order[1..].sort_unstable_by_key(|root| root.first_rank);
+        }
+        for root in &order {
             let to_beat = searched.get(wanted - 1).map(|root| root.value);
             let worth = match side {
                 Side::Slider => {
@@ -222,7 +235,8 @@ impl<K: Kernel, E: Evaluate<K>> Searcher<'_, K, E> {
         let kept =
             !self.stopped || searched.len() >= wanted && searched[0].played != moves[0].played;
         if kept {
-            moves[..searched.len()].copy_from_slice(&searched);
+            order[..searched.len()].copy_from_slice(&searched);
+            moves.copy_from_slice(&order);
         }
         // An iteration that the table answers asks for no values, and must still heed the limits.
         self.nodes += 1;

@@ -2,6 +2,8 @@
 
 use std::time::Duration;
 
+use crate::game::Game;
+
 /// What the search expects of the placer.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -14,6 +16,10 @@ pub enum Spawner {
     Adversarial2,
     /// A 2 on the first empty cell of the best snake path.
     Path,
+    /// The 2 or 4 that is worst once clutter counts too: many tiles, and neighbours far apart in size.
+    Clutter,
+    /// `Clutter` when the default evaluator places, and else `Random`.
+    Auto,
 }
 
 /// Which lines the search may leave out.
@@ -31,8 +37,9 @@ pub enum Pruning {
 /// The engine's options, as far as they concern the search. `docs/search.md` explains each.
 #[derive(Clone, Copy, Debug)]
 pub struct Settings {
+    /// Never `Clutter` or `Auto`: the engine turns those into another and `counts_clutter`.
     pub spawner: Spawner,
-    /// From 0 to 1.
+    /// In percent, just as it was given.
     pub four_chance: f64,
     pub pruning: Pruning,
     pub multi_pv: usize,
@@ -55,7 +62,7 @@ pub struct Settings {
     pub budget_step: i32,
     /// Under a game clock, the risk at stake for which a move gets an even share of the time.
     pub even_swing: f64,
-    /// Whether clutter adds to the risk at the end of a line. The engine sets it for a placer.
+    /// Whether clutter adds to the risk at the end of a line.
     pub counts_clutter: bool,
 }
 
@@ -63,7 +70,7 @@ impl Default for Settings {
     fn default() -> Self {
         Self {
             spawner: Spawner::Random,
-            four_chance: 0.1,
+            four_chance: Game::FOUR_CHANCE,
             pruning: Pruning::Full,
             multi_pv: 1,
             show_risk: false,

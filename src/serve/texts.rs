@@ -4,7 +4,7 @@ use super::outbox::Outbox;
 use crate::{
     engine::{self, Line},
     game::{Position, Side},
-    notation::Percent,
+    percent::Percent,
     protocol::{self, Dialect, Reply, Score},
 };
 

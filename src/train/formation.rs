@@ -6,7 +6,7 @@
 use std::sync::LazyLock;
 
 use super::Recipe;
-use crate::{eval::network::SYMMETRIES, game::Board};
+use crate::game::{Board, SYMMETRIES};
 
 /// The share of the disorder cost for large tiles that are packed, but fill an edge, as a snake does.
 const EDGE_SHARE: f32 = 0.35;
@@ -63,8 +63,7 @@ mod tests {
             ([14, 1, 13, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0], 1.0),
             ([14, 9, 0, 0, 9, 10, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0], 17.0),
         ] {
-            for symmetry in SYMMETRIES {
-                let board = Board(symmetry.map(|cell| cells[usize::from(cell)]));
+            for board in Board(cells).images() {
                 assert_eq!(cost(board, &recipe), expected, "{board}");
             }
         }

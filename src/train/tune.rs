@@ -34,6 +34,7 @@ pub struct Tuner {
     engines: Vec<Mutex<Engine>>,
     limits: Limits,
     games: usize,
+    seed: u64,
     random: Xoshiro256PlusPlus,
 }
 
@@ -95,6 +96,7 @@ impl Tuner {
             engines,
             limits,
             games,
+            seed,
             random: Xoshiro256PlusPlus::seed_from_u64(seed),
         }
     }
@@ -122,6 +124,8 @@ impl Tuner {
         generations: u32,
         mut report: impl FnMut(f64),
     ) -> bool {
+        // A stage does not depend on the draws before it, so a resumed run gives the same weights.
+        self.random = Xoshiro256PlusPlus::seed_from_u64(self.seed ^ u64::from(from_tile) << 32);
         let tries = Vec::from_iter((0..4 * self.games).map(|_| self.new_game(None)));
         let reach = |game| {
             play(

@@ -1,6 +1,6 @@
 //! A class of students: from a folder of submissions to a grade sheet.
 
-use std::fs;
+use std::{collections::BTreeSet, ffi::OsStr, fs, os::unix::ffi::OsStrExt};
 
 use crate::workspace::{Workspace, assert_has, faulty};
 
@@ -116,26 +116,59 @@ fn a_changed_submission_is_noticed_and_can_be_played_again_alone() {
 }
 
 #[test]
-fn a_script_changes_with_what_it_imports_and_not_with_its_neighbours() {
-    let workspace = Workspace::new();
-    fs::create_dir_all(workspace.path("lib/parts")).unwrap();
+fn every_submission_gets_a_row_and_none_stops_the_class() {
+    let workspace = class();
+    let bot = workspace.read("starter.py");
+    let latin = workspace.path("class").join(OsStr::from_bytes(b"jos\xe9"));
+    fs::create_dir(&latin).unwrap();
+    fs::write(latin.join("bot.py"), &bot).unwrap();
+    for file in ["dan.tar.gz", "erin.ipynb", "cat.zip", "README.md"] {
+        workspace.write(&format!("class/{file}"), "");
+    }
+    let crash =
+        "def choose(board):\n    print(file=open(__file__, 'a'), flush=True)\n    sys.exit(1)\n";
     workspace.write(
-        "bot.py",
-        format!(
-            "import sys; sys.path.append('lib')\nimport near\n{}",
-            workspace.read("starter.py")
-        ),
+        "class/cat/bot.py",
+        bot.replace("if __name__", &format!("{crash}if __name__")),
     );
-    workspace.write("near.py", "from parts import far");
-    workspace.write("lib/parts/far.py", "");
-    let run = "arena --engine './python -S -B bot.py' --depth 1 --target 16 --games 1 --out r";
-    for (file, status) in [
-        ("unrelated.py", 0),
-        ("unrelated.py", 0),
-        ("lib/parts/far.py", 1),
+    for _ in 0..2 {
+        workspace.arena(RUN);
+    }
+    let report = workspace.json("report r");
+    let names = |list: &str| {
+        let engines = report[list].as_array().unwrap().iter();
+        BTreeSet::from_iter(engines.map(|engine| engine["name"].as_str().unwrap()))
+    };
+    assert!(
+        names("engines")
+            .into_iter()
+            .eq(["ann", "cat", "jos\u{fffd}"])
+    );
+    assert!(
+        names("not_started")
+            .into_iter()
+            .eq(["=bob's", "dan", "erin"])
+    );
+    assert_eq!(report["engines"][2]["endings"]["crash"], 3);
+}
+
+#[test]
+fn a_refused_replay_moves_no_game() {
+    let workspace = class();
+    workspace.arena(RUN);
+    let before = workspace.read("r");
+    workspace.write("class/cat/bot.py", workspace.read("starter.py") + "\n");
+    for (flags, cause) in [
+        ("", "cat: files.bot.py was"),
+        ("--four-chance 5", "other rules"),
     ] {
-        workspace.write(file, workspace.read(file) + "\n");
-        assert_eq!(workspace.run(run).status, Some(status), "{file}");
+        assert_has(
+            &workspace
+                .run(&format!("arena {RUN} --replay ann {flags}"))
+                .stderr,
+            cause,
+        );
+        assert!(workspace.read("r") == before && !workspace.path("r.replaced").exists());
     }
 }
 

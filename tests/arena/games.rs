@@ -78,9 +78,17 @@ fn saved_positions_start_later_games_in_turn() {
     workspace.arena(&format!("{saving} again"));
     let saved = workspace.read("late");
     assert_eq!(saved, workspace.read("again"));
-    let saved: Vec<_> = saved.lines().collect();
+    let saved: Vec<_> = saved.lines().skip(1).collect();
     assert_eq!(saved.len(), 3);
     assert!(saved.iter().all(|b| matches!(board(b).tile_sum(), 50 | 52)));
+
+    let kept = |text: String| {
+        workspace.write("mine", &text);
+        let ran = workspace.run(&format!("arena {saving} mine"));
+        ran.status == Some(1) && workspace.read("mine") == text
+    };
+    assert!(kept(saved.join("\n") + "\n"));
+    assert!(kept(workspace.read("late") + saved[0]));
 
     workspace.arena(&format!(
         "{engine} --seed 0 --games 6 --positions late --out r"
@@ -105,6 +113,100 @@ fn duellists_swap_sides() {
 }
 
 #[test]
+fn duels_start_from_varied_boards_and_copies_count_once() {
+    let workspace = Workspace::new();
+    let duel = "--engine ./tilefish name=a --engine ./tilefish name=b option.Evaluator=snake --duel --depth 1";
+    workspace.arena(&format!("{duel} --games 40 --out r"));
+    for pairing in workspace.json("report r")["engines"].as_array().unwrap() {
+        assert!(
+            pairing["distinct_games"].as_u64().unwrap() > 36,
+            "{pairing}"
+        );
+    }
+
+    workspace.write("one", "2 0 0 0/0 0 0 0/0 0 0 0/0 0 0 2");
+    let summary = workspace
+        .arena(&format!("{duel} --games 20 --positions one --out same"))
+        .stdout;
+    assert_has(
+        &summary,
+        "a against b played 1 different game; the rest are copies",
+    );
+    assert_has(&summary, "no difference shown");
+    assert!(!summary.contains("can detect"), "{summary}");
+    assert!(workspace.json("report same")["engines"][0]["mean"]["low"].is_null());
+}
+
+#[test]
+fn a_roster_plays_secret_seeds_and_resumes_them() {
+    let workspace = Workspace::new();
+    workspace.write("roster", "./tilefish depth=1 name=a\n");
+    let seeds = |flags: &str, file: &str| {
+        workspace.arena(&format!("--roster roster --target 16 {flags} --out {file}"));
+        Vec::from_iter(
+            workspace
+                .games(file)
+                .iter()
+                .map(|game| game["seed"].as_u64().unwrap()),
+        )
+    };
+    let [first, other] = ["r", "other"].map(|file| seeds("--games 1", file)[0]);
+    assert!(
+        first != other && first.min(other) > 1_000_000,
+        "{first} {other}"
+    );
+    assert_eq!(seeds("--games 3", "r"), [first, first + 1, first + 2]);
+    assert_eq!(seeds("--games 2 --replay a", "r"), [first, first + 1]);
+    assert_eq!(seeds("--games 1 --seed 1", "chosen"), [1]);
+    assert_eq!(seeds("--games 2", "chosen"), [1, 2]);
+}
+
+#[test]
+fn unusual_odds_reach_an_engine_that_does_not_list_them() {
+    let workspace = Workspace::new();
+    workspace.write("spy.sh", "tee -a heard | ./python -S faulty.py no-options");
+    let ran = workspace
+        .arena("--engine 'sh spy.sh' name=spy --depth 1 --four-chance 7 --target 16 --games 1");
+    assert_has(
+        &workspace.read("heard"),
+        "setoption name FourChance value 7\n",
+    );
+    assert_has(&ran.stderr, "spy does not list the option FourChance");
+}
+
+#[test]
+fn a_record_keeps_its_odds_as_they_were_given_and_older_ones_merge() {
+    let workspace = Workspace::new();
+    workspace.arena(
+        "--engine ./tilefish option.Evaluator=blend --depth 1 --four-chance 7 --games 1 --out r",
+    );
+    workspace
+        .run("play --set Evaluator=blend --set FourChance=7 --depth 1 --seed 1 --record played");
+    let played = workspace.read("played");
+    assert_has(&played, "\"four_chance\":7.0}");
+    workspace.write("old", played.replace("7.0}", "7.000000000000001}"));
+    assert_eq!(workspace.json("report r played old")["seeds"], 1);
+}
+
+#[test]
+fn a_verdict_names_the_forfeits_behind_it() {
+    let workspace = Workspace::new();
+    let (sound, crash) = (starter("sound"), faulty("crash"));
+    let summary = |engines: String| {
+        workspace
+            .arena(&format!("{engines} --depth 1 --games 5"))
+            .stdout
+    };
+    assert_has(
+        &summary(format!("{sound} {crash}")),
+        "worse (5 of 5 games forfeited: crash)",
+    );
+    let tested = summary(format!("{crash} {sound} --sprt 0,5"));
+    assert_has(&tested, "better (crash: 5 of 5 games forfeited: crash)");
+    assert_has(&tested, "); crash: 5 of 5 games forfeited: crash\n");
+}
+
+#[test]
 fn an_engine_sees_its_clock_its_options_and_no_seed() {
     let workspace = Workspace::new();
     workspace.write("spy.sh", "tee -a heard | ./tilefish");
@@ -114,7 +216,7 @@ fn an_engine_sees_its_clock_its_options_and_no_seed() {
     );
     let heard = workspace.read("heard");
     let lines = |start| heard.lines().filter(move |line| line.starts_with(start));
-    let options: Vec<_> = lines("setoption").skip(2).map(|line| &line[15..]).collect();
+    let options: Vec<_> = lines("setoption").skip(3).map(|line| &line[15..]).collect();
     let expected = [
         "FourChance value 50",
         "Evaluator value snake",

@@ -73,15 +73,21 @@ fn an_engine_can_have_a_judge_of_its_own() {
     let (workspace, _) = late_games(&format!(
         "--engine ./tilefish name=a --engine ./tilefish name=b 'judge={small}' --games 20"
     ));
-    let best_shares = |flags: &str| {
+    let agrees = |game: &Value| game["judged"]["best"] == game["judged"]["choices"];
+    assert!((workspace.games("r").iter()).all(|game| agrees(game) == (game["engine"] == "a")));
+    let means = |flags: &str| {
         let report = workspace.json(&format!("report r {flags}"));
-        [0, 1].map(|engine| report["engines"][engine]["slides"]["best_share"]["value"] == 1.0)
+        [0, 1].map(|engine| report["engines"][engine]["adjusted"]["mean"].clone())
     };
-    assert_eq!(best_shares(""), [true, false]);
-    assert_eq!(best_shares("--judge default"), [true, true]);
+    let [built_in, own] = means("");
+    assert_ne!(built_in, own);
     assert_eq!(
-        best_shares(&format!("--judge 'a={small}' --judge b=default")),
-        [false, true]
+        means("--judge default"),
+        [built_in.clone(), built_in.clone()]
+    );
+    assert_eq!(
+        means(&format!("--judge 'a={small}' --judge b=default")),
+        [own, built_in]
     );
     assert_has(
         &workspace.run("report r --judge c=default").stderr,
@@ -140,38 +146,20 @@ fn a_weak_bot_is_told_its_habits_and_quizzed_on_its_mistakes() {
     ));
     let review = workspace.json("review r --engine weak --nodes 500 --save-mistakes hard");
     let profile = &review["profile"];
-    let report = workspace.json("report r --baseline net");
-    let slides = &report["engines"][1]["slides"];
-    assert_eq!(
-        (&slides["rank"], &slides["verdict"]),
-        (&2.into(), &"worse".into())
-    );
-    assert_eq!(
-        (
-            &profile["games"],
-            &profile["overall"]["best_share"]["value"]
-        ),
-        (&6.into(), &slides["best_share"]["value"])
-    );
-    for groups in ["by_stage", "by_empty_cells"] {
-        let groups = profile[groups].as_object().unwrap().values();
-        assert_eq!(
-            groups
-                .map(|group| group["choices"].as_u64().unwrap())
-                .sum::<u64>(),
-            slides["choices"]
-        );
-    }
+    assert_eq!(profile["games"], 6);
     let shares = profile["habits"]
         .as_array()
         .unwrap()
         .iter()
         .map(|habit| habit["share"].as_f64().unwrap());
-    assert!((0.5..=1.0).contains(&shares.sum::<f64>()));
-    assert_has(
-        &workspace.run("review r --nodes 500").stdout,
-        "The largest tile leaves its corner",
+    assert!((shares.sum::<f64>() - 1.0).abs() < 1e-9);
+    let text = workspace.run("review r --nodes 500").stdout;
+    assert!(
+        text.starts_with(
+            "weak, in 6 games: what to mend, the dearest first\n\n1. Before each slide"
+        )
     );
+    assert!(!text.contains("added 0.0%"), "{text}");
 
     let quiz = workspace.json(&format!(
         "quiz hard {engines} {} --depth 1",
@@ -221,4 +209,43 @@ fn a_forfeit_is_reviewed_with_its_cause_even_before_the_first_move() {
         assert_has(&ran.stdout, cause);
         assert!(!ran.stdout.contains('\x1b'));
     }
+}
+
+#[test]
+fn a_quiz_counts_late_answers_and_lists_an_engine_that_does_not_start() {
+    let workspace = Workspace::new();
+    workspace.write("boards", format!("{LATE}\n").repeat(3));
+    let engines = format!("{} {}", faulty("dawdle"), faulty("stillborn"));
+    let line = format!("quiz boards {engines} --keep-going --movetime 5 --margin 60000");
+    let quiz = workspace.json(&line);
+    assert_eq!(quiz["engines"][0]["late"], 3);
+    assert_has(
+        quiz["not_started"][0]["cause"].as_str().unwrap(),
+        "no module named numpy",
+    );
+    let text = workspace.run(&line).stdout;
+    assert_has(&text, "dawdle overran its 5 ms a move on 3 boards");
+    assert_has(&text, "did not start");
+}
+
+#[test]
+fn luck_too_good_to_be_chance_is_named() {
+    let workspace = Workspace::new();
+    workspace.arena(&format!(
+        "{} {} --depth 1 --games 3 --out r",
+        starter("honest"),
+        starter("seer")
+    ));
+    let lines = workspace.read("r");
+    let lines = lines.lines().map(|line| {
+        let mut entry: Value = serde_json::from_str(line).unwrap();
+        if entry["engine"] == "seer" {
+            entry["judged"]["luck"]["fortune"]["sum"] = 40.into();
+        }
+        format!("{entry}\n")
+    });
+    workspace.write("r", String::from_iter(lines));
+    let text = workspace.run("report r").stdout;
+    assert_has(&text, "seer had luck too good to be chance");
+    assert!(!text.contains("honest had luck"), "{text}");
 }

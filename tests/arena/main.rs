@@ -7,5 +7,6 @@ mod faults;
 mod games;
 mod luck;
 mod results;
+mod stale;
 mod usage;
 mod workspace;

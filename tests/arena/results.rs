@@ -1,6 +1,6 @@
 //! Results files: nothing finished is lost, counted twice or overwritten.
 
-use std::fs;
+use std::{fs, process::Command};
 
 use crate::workspace::{Workspace, assert_has, faulty, finish, replay, starter, wait_until};
 
@@ -145,4 +145,55 @@ fn format_version_1_opens_for_ever() {
     };
     assert_eq!(moves("today").len(), 2);
     assert_eq!(moves("today"), moves("starter"));
+}
+
+#[test]
+fn without_a_results_file_an_interrupt_keeps_the_finished_games() {
+    let workspace = Workspace::new();
+    let flags = format!("{} --depth 1 --target 16 --jobs 1", faulty("slow"));
+    let arena = workspace.start("", &format!("arena {flags} --games 100000"));
+    let kept = || {
+        let names = fs::read_dir(workspace.path("")).unwrap();
+        let mut names = names.map(|entry| entry.unwrap().file_name().into_string().unwrap());
+        names
+            .find(|name| name.starts_with("tilefish-"))
+            .unwrap_or_default()
+    };
+    wait_until(|| workspace.read(&kept()).lines().count() > 3);
+    let interrupt = Command::new("kill")
+        .args(["-INT", &arena.id().to_string()])
+        .status();
+    assert!(interrupt.unwrap().success());
+    let ran = finish(arena);
+    assert_eq!(ran.status, Some(130));
+    assert_has(
+        &ran.stderr,
+        &format!("kept in {}", workspace.path(&kept()).display()),
+    );
+    let resumed = workspace.arena(&format!("{flags} --games 2 --out {}", kept()));
+    assert_has(&resumed.stderr, "holds 2 of the 2 games");
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn the_browser_that_the_board_opens_outlives_it() {
+    let workspace = Workspace::new();
+    workspace.write(
+        "xdg-open",
+        "#!/bin/sh\nsleep 60 & echo $! >> pids; echo $$ >> pids; exec sleep 60",
+    );
+    let setup = "chmod +x xdg-open; PATH=$PWD:$PATH";
+    let board = workspace.start(setup, &format!("board --port 0 {}", starter("s")));
+    wait_until(|| workspace.read("pids").lines().count() == 2);
+    Command::new("kill")
+        .args(["-INT", &board.id().to_string()])
+        .status()
+        .unwrap();
+    assert_eq!(finish(board).status, Some(130));
+    let survivors = workspace.survivors().len();
+    Command::new("kill")
+        .args(workspace.read("pids").lines())
+        .status()
+        .unwrap();
+    assert_eq!(survivors, 2);
 }

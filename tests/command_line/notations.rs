@@ -129,3 +129,88 @@ fn other_programs_files_are_read_or_clearly_refused() {
         }
     }
 }
+
+const ROWS: [&str; 4] = ["2,0,0,0", "0,4,0,0", "0,16,8,0", "1024,256,32,2"];
+
+#[test]
+fn a_blank_row_anywhere_in_a_grid_is_passed_over() {
+    let blanks = ["2,,,", ",4,,", ",16,8,", "1024,256,32,2"];
+    for (rows, spacer, at) in [ROWS, blanks]
+        .into_iter()
+        .flat_map(|rows| ["", ",,,"].map(|spacer| (rows, spacer)))
+        .flat_map(|(rows, spacer)| (0..=4).map(move |at| (rows, spacer, at)))
+    {
+        let mut lines = rows.to_vec();
+        lines.insert(at, spacer);
+        assert_eq!(read(lines.join("\n")), [BOARD], "{lines:?}");
+    }
+    let sparse = "2,4,8,16\n,,,\n,,,\n,,,\n";
+    for count in 3..8 {
+        assert_eq!(read(sparse.repeat(count)), vec![ONLY_DOWN; count]);
+        let spaced = vec![blanks.join("\n"); count].join("\n,,,\n");
+        assert_eq!(read(spaced), vec![BOARD; count]);
+    }
+}
+
+#[test]
+fn a_markdown_rule_of_single_dashes_is_no_row() {
+    let rule = "| - | - | - | - |\n";
+    for (board, empty) in [BOARD, ONLY_DOWN]
+        .into_iter()
+        .flat_map(|board| ["0", "", "-"].map(|empty| (board, empty)))
+    {
+        let row = |row: &str| {
+            let cells = row
+                .split(' ')
+                .map(|cell| if cell == "0" { empty } else { cell });
+            format!("| {} |\n", Vec::from_iter(cells).join(" | "))
+        };
+        let rows = Vec::from_iter(board.split('/').map(row));
+        for table in [
+            rows.concat(),
+            format!("{}{rule}{}", rows[0], rows[1..].concat()),
+            format!("|   |   |   |   |\n{rule}{}", rows.concat()),
+            format!("| a | b | c | d |\n{rule}{}", rows.concat()),
+        ] {
+            assert_eq!(read(format!("{table}\n{table}")), [board; 2], "{table}");
+        }
+    }
+}
+
+#[test]
+fn a_labelled_list_of_four_is_a_remark_unless_a_board_needs_it() {
+    let rows = ROWS.join("\n");
+    for text in [
+        format!("visits: [64, 32, 0, 16]\n{rows}\nvisits: [1, 2, 3, 4]"),
+        format!("q = 0.5 0.25 0.1 0.9\n\n{rows}"),
+        format!("Move 3: {rows}"),
+    ] {
+        assert_eq!(read(&text), [BOARD], "{text}");
+    }
+    assert!(read(format!("Board: 2 0 0 0\nnext\n{rows}"))[0].contains("1 row"));
+}
+
+#[test]
+fn a_framed_board_with_three_columns_is_not_given_a_fourth() {
+    for indent in ["", "  "] {
+        assert!(read(format!("{indent}|   2|   4|   8|\n").repeat(4))[0].starts_with("error"));
+    }
+}
+
+#[test]
+fn a_list_that_is_too_long_is_one_error() {
+    for between in [", ", ",\n"] {
+        let list = format!("[{}]", vec!["2, 0, 4, 0"; 700_000].join(between));
+        let found = read(format!("{BOARD}\n{list}\n{}\n", ROWS.join("\n")));
+        assert_eq!(found, [BOARD, "error: the board is over 1 MiB long", BOARD]);
+    }
+}
+
+#[test]
+fn a_board_that_more_rows_could_follow_is_answered_when_none_do() {
+    let mut best = Talk::start(&["best", "--depth=1"]);
+    for _ in 0..2 {
+        best.send("2,4,8,16\n,,,\n,,,\n,,,");
+        assert_eq!(best.line(), "down");
+    }
+}

@@ -99,6 +99,15 @@ impl Orphans {
             _running: running,
         }
     }
+
+    /// Does work whose orphans are none of an engine's, and so are left to the system.
+    pub fn apart<T>(&self, work: impl FnOnce() -> T) -> T {
+        let _ = set_child_subreaper(None);
+        // The reaper waits for this lock, so it cannot take the exit that `work` waits for.
+        let result = (own_children(), work()).1;
+        let _ = set_child_subreaper(Some(getpid()));
+        result
+    }
 }
 
 impl Drop for Orphans {

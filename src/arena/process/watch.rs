@@ -19,7 +19,7 @@ pub fn interrupt() {
 /// Start this once, before any engine, and drop it after the last.
 pub struct Watch {
     #[cfg(target_os = "linux")]
-    _orphans: super::linux::Orphans,
+    orphans: super::linux::Orphans,
 }
 
 impl Watch {
@@ -34,8 +34,16 @@ impl Watch {
         }
         Ok(Self {
             #[cfg(target_os = "linux")]
-            _orphans: super::linux::Orphans::adopt(),
+            orphans: super::linux::Orphans::adopt(),
         })
+    }
+
+    /// Starts a program that is to outlive us. `start` must return once that is no child of ours.
+    pub fn detach<T>(&self, start: impl FnOnce() -> T) -> T {
+        #[cfg(target_os = "linux")]
+        return self.orphans.apart(start);
+        #[cfg(not(target_os = "linux"))]
+        start()
     }
 }
 

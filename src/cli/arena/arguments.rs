@@ -8,7 +8,7 @@ use crate::{
     arena::{Patience, Shard, Terms, milliseconds, option_from},
     cli::reading::Reading,
     game::Game,
-    notation::parse_tile,
+    parse::parse_tile,
     report::stats::Bounds,
 };
 
@@ -30,9 +30,9 @@ pub struct Arguments {
     /// Games for each engine; with --sprt, the most to play
     #[arg(long, value_name = "N", default_value_t = 100, value_parser = value_parser!(u32).range(1..))]
     pub games: u32,
-    /// The first seed; each further game takes the next
-    #[arg(long, value_name = "S", default_value_t = 1)]
-    pub seed: u64,
+    /// The first seed; each further game takes the next [default: 1, or with --roster a secret one, which --out keeps]
+    #[arg(long, value_name = "S")]
+    pub seed: Option<u64>,
     /// Games at a time [default: the number of CPUs]
     #[arg(long, value_name = "N")]
     pub jobs: Option<NonZeroUsize>,

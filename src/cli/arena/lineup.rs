@@ -28,6 +28,11 @@ impl Lineup {
         self.roster.as_deref().filter(|path| path.is_dir())
     }
 
+    /// Whether one engine's failure leaves the others to play.
+    fn keeps_going(&self) -> bool {
+        self.keep_going || self.folder().is_some()
+    }
+
     /// The engines in the order given: those of `--engine`, then the roster's.
     pub fn specs(&self) -> Result<Vec<EngineSpec>> {
         let shared = self.shared.settings();
@@ -52,10 +57,11 @@ impl Lineup {
     pub fn admit(
         &self,
         specs: &[EngineSpec],
+        four_chance: f64,
         patience: &Patience,
         jobs: usize,
     ) -> Result<(Vec<Entrant>, Vec<Conditions>)> {
-        let trials = try_out(specs, patience, jobs);
+        let trials = try_out(specs, four_chance, patience, jobs);
         let (mut entrants, mut failures) = (Vec::new(), Vec::new());
         if is_interrupted() {
             return Ok((entrants, failures));
@@ -63,7 +69,8 @@ impl Lineup {
         for (spec, trial) in specs.iter().zip(trials) {
             let name = &spec.name;
             match trial {
-                Ok(entrant) => {
+                Ok(mut entrant) => {
+                    entrant.answers_for_its_files = self.keeps_going();
                     for option in &entrant.unlisted_options {
                         note(format!(
                             "warning: {name} does not list the option {option}, and may ignore it"
@@ -82,7 +89,7 @@ impl Lineup {
         }
         ensure!(!entrants.is_empty(), "no engine started");
         ensure!(
-            failures.is_empty() || self.keep_going || self.folder().is_some(),
+            failures.is_empty() || self.keeps_going(),
             "{} of {} engines failed to start; --keep-going plays the rest",
             failures.len(),
             specs.len()
@@ -118,18 +125,16 @@ fn roster(path: &Path, shared: &Terms) -> Result<Vec<EngineSpec>> {
 /// This very program, in a few settings.
 fn own_settings(shared: &Terms) -> Result<Vec<EngineSpec>> {
     let program = env::current_exe().context("cannot find this program")?;
-    let program = program.to_string_lossy();
-    let quoted = shlex::try_quote(&program)?;
     let spec = |evaluator: &str, depth: Option<u32>| {
         let suffix = depth.map_or(String::new(), |depth| format!(" depth {depth}"));
         let mut words = vec![
-            quoted.to_string(),
+            "tilefish".into(),
             format!("name={evaluator}{suffix}"),
             format!("option.Evaluator={evaluator}"),
         ];
         words.extend(depth.map(|depth| format!("depth={depth}")));
         let mut spec = EngineSpec::parse(&words, shared).map_err(usage)?;
-        spec.command = vec![program.to_string()];
+        spec.command = vec![program.clone().into()];
         Ok(spec)
     };
     if shared.has_limit() {

@@ -19,37 +19,70 @@ use tally::Tally;
 
 use super::{
     judging::Judges,
-    making::threads_or_cores,
+    making::{drawn_seed, threads_or_cores},
     output::{note, stdout, usage},
 };
 use crate::{
-    arena::{EngineSpec, Ledger, Rules, Schedule, Shard, Tournament, Watch, is_interrupted},
-    record::{GameRecord, Writer},
+    arena::{EngineSpec, Rules, Schedule, Shard, Stock, Tournament, Watch, is_interrupted},
+    record::{GameRecord, Setup},
     report::{
         Panel as _, Report,
         stats::{Measure, Sprt},
-        text::counted,
+        text::{counted, printable},
     },
 };
 
 /// The exit status after Ctrl-C, as shells have it.
 pub const INTERRUPTED: u8 = 130;
 
+/// A secret seed is below this, so that a spreadsheet keeps all its digits.
+const SECRET_SEEDS: u64 = 900_000_000_000_000;
+
 pub fn run(arguments: Arguments) -> Result<ExitCode> {
+    if let Some(path) = &arguments.out {
+        let status = run_into(&arguments, path, &mut 0)?;
+        if is_interrupted() {
+            let change = if arguments.replay.is_empty() {
+                ""
+            } else {
+                " without --replay"
+            };
+            note(format!("the same command{change} resumes"));
+        }
+        return Ok(status);
+    }
+    let scratch = tempfile::Builder::new()
+        .prefix("tilefish-")
+        .suffix(".jsonl")
+        .tempfile();
+    let scratch = scratch
+        .context("cannot make a file for the results")?
+        .into_temp_path();
+    let mut unreported = 0;
+    let status = run_into(&arguments, &scratch, &mut unreported);
+    if unreported > 0 {
+        let file = scratch.keep()?;
+        let file = file.display();
+        note(format!(
+            "the finished games are kept in {file}; the same command with --out {file} resumes"
+        ));
+    }
+    status
+}
+
+/// Counts the games that are stored in `unreported`, until the run has ended in its summary.
+fn run_into(arguments: &Arguments, path: &Path, unreported: &mut u64) -> Result<ExitCode> {
     let specs = arguments.lineup.specs()?;
     let judges = judges(&specs)?;
-    let sprt = sprt(&arguments, specs.len())?;
-    if arguments.duel && specs.len() < 2 {
-        return Err(usage("--duel needs at least two engines"));
-    }
-    let last_seed = arguments.seed.checked_add((arguments.games - 1).into());
-    let last_seed = last_seed.ok_or_else(|| usage("--seed is too large for that many games"))?;
-    let rules = rules(&arguments)?;
-    let mut saver = Saver::new(&arguments, &rules.positions)?;
+    let sprt = sprt(arguments, specs.len())?;
+    check_usage(arguments, &specs)?;
+    let rules = rules(arguments)?;
+    let mut saver = Saver::new(arguments)?;
     let jobs = threads_or_cores(arguments.jobs);
 
     let _watch = Watch::start()?;
-    let (entrants, failures) = arguments.lineup.admit(&specs, &rules.patience, jobs)?;
+    let lineup = &arguments.lineup;
+    let (entrants, failures) = lineup.admit(&specs, rules.four_chance, &rules.patience, jobs)?;
     if is_interrupted() {
         return Ok(INTERRUPTED.into());
     }
@@ -57,9 +90,19 @@ pub fn run(arguments: Arguments) -> Result<ExitCode> {
         entrants.len() > 1 || !(rules.duel || sprt.is_some()),
         "the one engine that started has no opponent"
     );
+    let stock = Stock::read(path, &rules.setup(), &arguments.replay)?;
+    stock.ensure_same_engines(&specs, &entrants, &failures, &rules, jobs)?;
+    if is_interrupted() {
+        return Ok(INTERRUPTED.into());
+    }
+    let setup = Setup {
+        secret_seed: secret_seed(arguments, stock.setup.as_ref()),
+        ..rules.setup()
+    };
+    let first_seed = arguments.seed.or(setup.secret_seed).unwrap_or(1);
+    let seeds = first_seed..=first_seed.saturating_add((arguments.games - 1).into());
     let names = entrants.iter().map(|entrant| entrant.spec.name.clone());
     let shard = arguments.shard.unwrap_or(Shard::WHOLE);
-    let seeds = arguments.seed..=last_seed;
     let schedule = Schedule::new(names.collect(), rules.duel, seeds, shard);
     let mut tally = Tally::new(&schedule, rules.target, sprt);
     let mut count = |tally: &mut Tally, pairing, game: &GameRecord| {
@@ -67,24 +110,14 @@ pub fn run(arguments: Arguments) -> Result<ExitCode> {
         saver.iter_mut().try_for_each(|s| s.add(pairing, game))
     };
 
-    let scratch;
-    let path = if let Some(path) = &arguments.out {
-        path
-    } else {
-        scratch = tempfile::NamedTempFile::new()
-            .context("cannot make a file for the results")?
-            .into_temp_path();
-        &*scratch
-    };
-    set_aside(path, &arguments.replay, &specs)?;
-    let engines = Vec::from_iter(
-        entrants
-            .iter()
-            .map(|entrant| &entrant.conditions)
-            .chain(&failures),
-    );
+    let engines = entrants.iter().map(|entrant| &entrant.conditions);
+    let (engines, archive) = (Vec::from_iter(engines.chain(&failures)), stock.archive());
     let found = |pairing, game: &GameRecord| count(&mut tally, pairing, game);
-    let (mut ledger, played) = Ledger::open(path, rules.setup(), &engines, &schedule, found)?;
+    let (mut ledger, played, moved) = stock.open(setup, &engines, &schedule, found)?;
+    if !arguments.replay.is_empty() {
+        let games = counted(moved as usize, "game");
+        note(format!("moved to {}: {games}", archive.display()));
+    }
     if !played.is_empty() {
         let (file, played, planned) = (path.display(), tally.played(), tally.planned());
         note(format!("{file} holds {played} of the {planned} games"));
@@ -103,6 +136,7 @@ pub fn run(arguments: Arguments) -> Result<ExitCode> {
         };
         tournament.play(&played, |pairing, game| {
             ledger.add(&game)?;
+            *unreported += 1;
             count(&mut tally, pairing, &game)?;
             progress.tell_faults(pairing, &game);
             progress.update(&tally);
@@ -118,19 +152,42 @@ pub fn run(arguments: Arguments) -> Result<ExitCode> {
     let summary = summarize(path, &specs, &schedule, &tally);
     saver.map(Saver::write).transpose()?;
     // A run cut short may have no common seed to rank on, which is no error.
-    if !is_interrupted() {
-        return summary.map(|()| ExitCode::SUCCESS);
+    if is_interrupted() {
+        let (played, planned) = (tally.played(), tally.planned());
+        note(format!("interrupted after {played} of {planned} games"));
+        return Ok(INTERRUPTED.into());
     }
-    let (played, planned) = (tally.played(), tally.planned());
-    let advice = match arguments.out {
-        Some(_) if !arguments.replay.is_empty() => "the same command without --replay resumes",
-        Some(_) => "the same command resumes",
-        None => "with --out FILE, a run can be resumed",
-    };
-    note(format!(
-        "interrupted after {played} of {planned} games; {advice}"
-    ));
-    Ok(INTERRUPTED.into())
+    summary?;
+    *unreported = 0;
+    Ok(ExitCode::SUCCESS)
+}
+
+fn check_usage(arguments: &Arguments, specs: &[EngineSpec]) -> Result<()> {
+    let is_stranger = |name: &&String| specs.iter().all(|spec| spec.name != **name);
+    if let Some(name) = arguments.replay.iter().find(is_stranger) {
+        return Err(usage(format!(
+            "--replay {name:?} names none of this run's engines"
+        )));
+    }
+    let last_seed = |first: u64| first.checked_add((arguments.games - 1).into());
+    ensure!(
+        arguments
+            .seed
+            .is_none_or(|first| last_seed(first).is_some()),
+        usage("--seed is too large for that many games")
+    );
+    ensure!(
+        !arguments.duel || specs.len() > 1,
+        usage("--duel needs at least two engines")
+    );
+    Ok(())
+}
+
+/// The first seed of a file's games, if that is one that no engine could have tried beforehand.
+fn secret_seed(arguments: &Arguments, stored: Option<&Setup>) -> Option<u64> {
+    let is_wanted = arguments.seed.is_none() && arguments.lineup.roster.is_some();
+    let drawn = || is_wanted.then(|| drawn_seed(SECRET_SEEDS));
+    stored.map_or_else(drawn, |stored| stored.secret_seed)
 }
 
 fn judges(specs: &[EngineSpec]) -> Result<Judges> {
@@ -141,28 +198,6 @@ fn judges(specs: &[EngineSpec]) -> Result<Judges> {
             .try_for_each(|file| judges.name(Some(&spec.name), file))?;
     }
     Ok(judges)
-}
-
-/// Moves the games of the engines that are to be played again out of the results.
-fn set_aside(path: &Path, names: &[String], specs: &[EngineSpec]) -> Result<()> {
-    if let Some(name) = names
-        .iter()
-        .find(|&name| specs.iter().all(|spec| spec.name != *name))
-    {
-        return Err(usage(format!(
-            "--replay {name:?} names none of this run's engines"
-        )));
-    }
-    if !names.is_empty() {
-        let archive = path.with_added_extension("replaced");
-        let games = Writer::set_aside(path, names, &archive)?;
-        note(format!(
-            "moved to {}: {}",
-            archive.display(),
-            counted(games as usize, "game")
-        ));
-    }
-    Ok(())
 }
 
 fn rules(arguments: &Arguments) -> Result<Rules> {
@@ -215,7 +250,8 @@ fn summarize(path: &Path, specs: &[EngineSpec], schedule: &Schedule, tally: &Tal
     let mut text = report.ranking();
     if let Some(sprt) = tally.sprt() {
         let second = &schedule.names[1];
-        text += &format!("\nSequential test of {second} over {baseline}: {sprt}\n");
+        let flaws = String::from_iter(report.flaws().map(|flaw| format!("; {}", printable(&flaw))));
+        text += &format!("\nSequential test of {second} over {baseline}: {sprt}{flaws}\n");
     } else if let Some(detectable) = report.detectable() {
         text += &format!("\n{detectable}.\n");
     }

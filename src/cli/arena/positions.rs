@@ -41,30 +41,15 @@ pub struct Saver {
     boards: BTreeMap<(u64, usize), Board>,
 }
 
-/// Whether a text is as saved from games: canonical boards that one placement took past the same
-/// tile sum, or that the games started from. A single board shows that only if the sum is this run's.
-fn was_saved(text: &str, tile_sum: u32, starts: &[Board]) -> bool {
-    let read = |line: &str| {
-        line.parse()
-            .ok()
-            .filter(|board: &Board| board.to_string() == line)
-    };
-    text.lines()
-        .map(read)
-        .collect::<Option<Vec<_>>>()
-        .is_some_and(|boards| {
-            let least = boards.iter().map(|board| board.tile_sum()).min();
-            let least = least.filter(|_| boards.len() > 1).unwrap_or(tile_sum);
-            let is_near =
-                |board: &Board| (least..least.saturating_add(4)).contains(&board.tile_sum());
-            boards
-                .iter()
-                .all(|board| is_near(board) || starts.contains(board))
-        })
+/// The boards under a comment with their checksum. No board tells who wrote it, and this way a file
+/// that a person has added to is theirs too.
+fn sealed(boards: &str) -> String {
+    let checksum = crc32fast::hash(boards.as_bytes());
+    format!("# saved by tilefish arena, checksum {checksum:08x}\n{boards}")
 }
 
 impl Saver {
-    pub fn new(arguments: &Arguments, starts: &[Board]) -> Result<Option<Self>> {
+    pub fn new(arguments: &Arguments) -> Result<Option<Self>> {
         let Some((path, tile_sum)) = arguments.save_positions.clone().zip(arguments.save_at) else {
             return Ok(None);
         };
@@ -74,8 +59,10 @@ impl Saver {
             &arguments.lineup.roster,
         ];
         ensure_apart("--save-positions", &path, others.into_iter().flatten()).map_err(usage)?;
-        let starts = starts.to_vec();
-        let is_own = move |text: &str| was_saved(text, tile_sum, &starts);
+        let is_own = |text: &str| {
+            text.split_once('\n')
+                .is_some_and(|parts| sealed(parts.1) == text)
+        };
         let file = Destination::claim("--save-positions", &path, [], is_own)?;
         let boards = BTreeMap::new();
         Ok(Some(Self {
@@ -106,7 +93,7 @@ impl Saver {
             return Ok(());
         }
         let text: String = self.boards.values().map(|b| format!("{b}\n")).collect();
-        self.file.write(text.as_bytes())?;
+        self.file.write(sealed(&text).as_bytes())?;
         note(format!("positions saved to {file}: {}", self.boards.len()));
         Ok(())
     }

@@ -1,34 +1,42 @@
-//! A folder of submissions as a roster: one engine for each folder or Python file in it.
+//! A folder of submissions as a roster: one engine for each folder or file in it.
 
-use std::{env, fs, path::Path};
+use std::{env, ffi::OsString, fs, path::Path};
 
 use anyhow::{Context, Result, ensure};
 
 use super::usage;
 use crate::arena::{EngineSpec, Terms, split_command};
 
-/// The course harness's own files, which may lie beside the submissions.
-const HARNESS: [&str; 7] = [
-    "BaseAI",
-    "BaseDisplayer",
-    "ComputerAI",
-    "Displayer",
-    "GameManager",
-    "Grid",
-    "__pycache__",
-];
+/// What may lie beside the submissions: the course harness's own files, and what systems leave behind.
+const BYSTANDERS: &str = "BaseAI BaseDisplayer ComputerAI Displayer GameManager Grid \
+    README LICENSE requirements __pycache__ __MACOSX Thumbs desktop";
 const PYTHON: &str = if cfg!(windows) { "python" } else { "python3" };
 
 /// The Python of the environment that pip installed this program in, or else the one on `PATH`.
-fn python() -> String {
+fn python() -> OsString {
     let name = format!("{PYTHON}{}", env::consts::EXE_SUFFIX);
     let beside = env::current_exe()
         .ok()
         .map(|program| program.with_file_name(name));
     let beside = beside.filter(|python| python.is_file());
-    beside
-        .and_then(|python| python.into_os_string().into_string().ok())
-        .unwrap_or(PYTHON.into())
+    beside.map_or(PYTHON.into(), OsString::from)
+}
+
+/// Whose work a file or folder is. What cannot play must get its row too, and so has a name.
+fn author(path: &Path) -> Option<String> {
+    let name = if path.is_dir() {
+        path.file_name()
+    } else {
+        path.file_stem()
+    }?
+    .to_string_lossy();
+    let name = name.trim_end_matches(".tar");
+    let kind = path.extension().unwrap_or_default().to_ascii_lowercase();
+    let is_unpacked = path.is_file() && kind != "py" && path.with_file_name(name).is_dir();
+    let is_results = ["jsonl", "replaced"].iter().any(|own| kind == *own);
+    let is_bystander = |known: &str| known.eq_ignore_ascii_case(name.trim_end_matches("_3"));
+    let is_work = !(name.starts_with('.') || is_unpacked || is_results);
+    (is_work && !BYSTANDERS.split(' ').any(is_bystander)).then(|| name.into())
 }
 
 /// Each runs `command` in its folder, or without one, is a class of the course harness.
@@ -47,36 +55,16 @@ pub fn specs(folder: &Path, command: Option<&str>, shared: &Terms) -> Result<Vec
     );
     paths.sort();
     let (mut specs, python) = (Vec::new(), python());
-    for path in paths {
-        let name = if path.is_dir() {
-            path.file_name()
-        } else {
-            path.file_stem()
+    for (name, path) in paths.iter().filter_map(|path| Some((author(path)?, path))) {
+        let words = match &command {
+            Some(words) => words.iter().map(OsString::from).collect(),
+            None => {
+                let adapter = ["-m", "tilefish.playerai", "--"].map(OsString::from);
+                [&[python.clone()][..], &adapter, &[path.into()]].concat()
+            }
         };
-        let name = name.unwrap_or_default().to_string_lossy();
-        // An archive cannot play, but it is somebody's work and must get its row.
-        let is_work = path.is_dir()
-            || path.extension().is_some_and(|kind| {
-                kind == "py" || kind == "zip" && !path.with_extension("").is_dir()
-            });
-        if !is_work
-            || name.starts_with('.')
-            || name == "__MACOSX"
-            || HARNESS.contains(&name.trim_end_matches("_3"))
-        {
-            continue;
-        }
-        let place = path
-            .to_str()
-            .with_context(|| format!("the name of {} is not UTF-8", path.display()))?;
-        let adapter = || {
-            [&python, "-m", "tilefish.playerai", "--", place]
-                .map(String::from)
-                .into()
-        };
-        let mut spec = EngineSpec::new(&name, command.clone().unwrap_or_else(adapter), shared)
-            .map_err(usage)?;
-        spec.dir = command.is_some().then(|| place.into());
+        let mut spec = EngineSpec::new(&name, words, shared).map_err(usage)?;
+        spec.dir = command.is_some().then(|| path.clone());
         specs.push(spec);
     }
     ensure!(

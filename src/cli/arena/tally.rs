@@ -1,6 +1,10 @@
 //! What the games so far add up to: running scores, faults and the sequential test.
 
-use std::{collections::HashMap, iter::Peekable, time::Duration};
+use std::{
+    collections::{HashMap, HashSet},
+    iter::Peekable,
+    time::Duration,
+};
 
 use crate::{
     arena::Schedule,
@@ -19,6 +23,7 @@ const ENOUGH_GAMES: usize = 300;
 pub struct Row {
     pub label: String,
     pub scores: Sample,
+    identities: HashSet<u64>,
     pub faults: u64,
     /// The time that its engines have taken.
     time: Duration,
@@ -69,6 +74,9 @@ impl Tally {
     pub fn add(&mut self, pairing: usize, game: &GameRecord) {
         let row = &mut self.rows[pairing];
         row.scores.push(game.score as f64);
+        row.identities.insert(game.identity());
+        let copies = row.scores.count() - row.identities.len() as u64;
+        row.scores = row.scores.with_copies(copies);
         row.time += game.usage.times.total();
         let mut has_fault = game.end.is_forfeit();
         if let Some(placer) = &game.placer {
@@ -138,7 +146,7 @@ impl Tally {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::{arena::Shard, game::Board, report::stats::Measure};
+    use crate::{arena::Shard, game::Game, report::stats::Measure};
 
     #[test]
     fn the_test_waits_for_the_earliest_seed() {
@@ -148,7 +156,7 @@ mod tests {
         for seed in (1..=200).rev() {
             assert!(!tally.is_decided(), "decided before seed {seed} was in");
             for (pairing, score) in [1000 + seed, 3000 + seed].into_iter().enumerate() {
-                let mut game = GameRecord::new("", seed, Board::EMPTY);
+                let mut game = GameRecord::new("", seed, Game::new(seed).board());
                 game.score = score;
                 tally.add(pairing, &game);
             }

@@ -54,13 +54,45 @@ fn a_placer_plans_its_later_tiles_and_leaves_the_sliders_values_alone() {
     let planned = as_placer(&[]);
     let for_clutter = as_placer(&[("Spawner", "adversarial")]) - planned;
     assert!(0.0 < for_clutter && for_clutter < 0.005, "{for_clutter}");
-    assert!(planned < as_placer(&[("Pruning", "exact")]));
-    assert!(planned < as_placer(&[("MultiPV", "2")]));
+    assert_eq!(planned, as_placer(&[("Spawner", "clutter")]));
+    assert!(planned < as_placer(&[("Spawner", "random")]));
 
     let mut both = Engine::new();
     value(&mut both, Position { board, side }, 3);
     for (_, placed) in placements(board) {
         assert!(value(&mut both, placed.into(), 3) > planned);
+    }
+}
+
+#[test]
+fn neither_multipv_nor_pruning_changes_a_placers_move_and_its_risk_holds_no_clutter() {
+    let options = [
+        ("MultiPV", "1"),
+        ("MultiPV", "2"),
+        ("MultiPV", "4"),
+        ("Pruning", "exact"),
+        ("Pruning", "off"),
+    ];
+    let (mut engines, mut slider) = (options.map(|option| engine_with(&[option])), Engine::new());
+    // Young boards are often symmetric, and so have ties.
+    let young = (0..40).map(|seed| Game::new(seed).board());
+    for (board, depth) in young
+        .chain(boards(5).take(200))
+        .zip([1, 2, 3].into_iter().cycle())
+    {
+        let (side, limits) = (Side::Placer, Limits::depth(depth));
+        let [first, others @ ..] = engines.each_mut().map(|engine| {
+            let analysis = engine.search(Position { board, side }, &limits);
+            analysis
+                .lines()
+                .first()
+                .map(|line| (line.first_move, line.risk.unwrap()))
+        });
+        assert_eq!(others, [first; 4], "{board} at depth {depth}");
+        if let Some((Move::Place(placement), risk)) = first {
+            let replies = slider.evaluate(board.place(placement).unwrap());
+            assert_eq!(risk, replies.first().map_or(1.0, |line| line.risk.unwrap()));
+        }
     }
 }
 

@@ -23,7 +23,7 @@ pub use infer::{BATCH, Infer, Scratch};
 pub use kept::{Kept, key_count, key_ranges};
 pub use shape::{MAX_HIDDEN, MAX_OUTPUTS, Shape};
 use standard::PHASES;
-pub use standard::{SYMMETRIES, head_of};
+pub use standard::head_of;
 
 use crate::{game::Board, memory::Pages};
 

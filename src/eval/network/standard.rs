@@ -5,7 +5,7 @@
 
 use bytemuck::cast;
 
-use crate::game::{Board, Simd};
+use crate::game::{Board, SYMMETRIES, Simd};
 
 /// One for each set of tiles from 1024 up.
 pub const STAGES: usize = 256;
@@ -43,23 +43,6 @@ const MASS: [u8; 16] = [
 ];
 /// How strongly each cell of the standard form pulls.
 const PULL: [u8; 16] = [40, 32, 26, 22, 18, 14, 12, 10, 6, 5, 4, 3, 1, 1, 0, 0];
-
-/// The eight symmetries: for each cell of the turned board, the cell that it comes from.
-pub const SYMMETRIES: [[u8; 16]; 8] = {
-    let mut symmetries = [[0; 16]; 8];
-    let mut index = 0;
-    while index < 8 * 16 {
-        let (symmetry, cell) = (index / 16, index % 16);
-        let turned = if symmetry & 4 == 0 {
-            cell
-        } else {
-            cell % 4 * 4 + cell / 4
-        };
-        symmetries[symmetry][cell] = (turned ^ ((symmetry & 1) * 3) ^ ((symmetry & 2) * 6)) as u8;
-        index += 1;
-    }
-    symmetries
-};
 
 /// [`PULL`] as each symmetry lays it over the unturned board.
 const PULLS: [[u8; 16]; 8] = {

@@ -10,9 +10,10 @@ use encoding_rs::{Encoding, UTF_8};
 pub use lines::{LineBuffer, Lines};
 use table::{Table, shape};
 
+use super::brackets::{OPENING, opened};
 use super::stream::{Found, Item, Stream};
-use super::{BoardError, MAX_LINE, Notation, brackets::OPENING, cells::canonical, clean::clean};
-use super::{error::refuse, excerpt, log, piece, piece::Piece, plain};
+use super::{BoardError, MAX_LINE, Notation, cells::canonical, clean::clean, error::refuse};
+use super::{excerpt, log, piece, piece::Piece, plain};
 use crate::game::Board;
 
 /// The rows that decide where the board lies in a table without a heading.
@@ -47,15 +48,15 @@ struct Text {
     /// Why a line was passed over, in case all are.
     nothing: Option<Found>,
     found_any: bool,
+    /// Whether it is in an OpenSpiel playthrough, where only the actions count.
+    is_playthrough: bool,
 }
 
 impl<R: Read> Reader<R> {
     pub fn new(source: R, format: &Format) -> Self {
-        let text = Text {
-            format: format.clone(),
-            stream: Stream::new(format.notation, true),
-            ..Text::default()
-        };
+        let mut text = Text::default();
+        (text.stream.notation, text.stream.is_log) = (format.notation, true);
+        text.format = format.clone();
         Self(Lines::new(source, format.encoding.unwrap_or(UTF_8)), text)
     }
 
@@ -80,6 +81,7 @@ impl<R: Read> Iterator for Reader<R> {
                 Ok(Some(line)) => text.push(line),
                 Ok(None) if text.finish() => break,
                 Ok(None) => return None,
+                Err(error) if error.kind() == io::ErrorKind::Interrupted => text.stream.pause(),
                 Err(error) => return Some(Err(error)),
             }
         }
@@ -110,7 +112,17 @@ impl Text {
         if line.contains(['\u{fffd}', '\0']) {
             self.spoiled = number;
         }
-        if self.too_long == number {
+        if self.stream.unclosed > 0 && !line.is_empty() && canonical(line).is_none() {
+            return self.stream.unclosed += opened(line);
+        }
+        self.stream.unclosed = 0;
+        if let Some(played) = records::open_spiel_action(line) {
+            let is_first = !std::mem::replace(&mut self.is_playthrough, true);
+            let start = is_first.then_some(Item::Record(Vec::new()));
+            self.put_all(number, start.into_iter().chain([Item::Move(played)]));
+        }
+        self.is_playthrough &= !line.starts_with("game: ");
+        if self.too_long == number || self.is_playthrough {
             return;
         }
         let is_in_list = self.stream.brackets.is_some();
@@ -139,7 +151,7 @@ impl Text {
             self.stream.add(number, Ok(board));
         } else if let Some(record) = records::read(line) {
             self.stream.finish();
-            self.stream.put(number, record.map(Item::Record));
+            (self.stream.found).push_back((number, record.map(Item::Record)));
         } else if !self.read_heading(number, line) {
             if !self.is_wide_row(line) {
                 return false;
@@ -156,13 +168,9 @@ impl Text {
             return false;
         }
         let line = clean(line);
-        let is_board = || {
-            matches!(
-                piece::read(&line, self.format.notation, true),
-                Piece::Whole(Ok(_))
-            )
-        };
-        plain::count_cells(&line) > 8 && (self.format.columns.is_some() || !is_board())
+        let piece = || piece::read(&line, self.format.notation, true);
+        let is_board = || self.format.columns.is_none() && matches!(piece(), Piece::Whole(Ok(_)));
+        plain::count_cells(&line) > 8 && !is_board()
     }
 
     fn read_heading(&mut self, number: u64, line: &str) -> bool {
@@ -170,7 +178,7 @@ impl Text {
             return false;
         };
         self.stream.finish();
-        outcome.unwrap_or_else(|error| self.stream.put(number, Err(error)));
+        outcome.unwrap_or_else(|error| self.stream.emit(number, Err(error)));
         self.table = Some(table);
         self.nothing = Some((number, refuse!("no board stands under this heading")));
         true
@@ -214,7 +222,7 @@ impl Text {
     }
 
     fn put_all(&mut self, number: u64, items: impl Iterator<Item = Item>) {
-        items.for_each(|item| self.stream.put(number, Ok(item)));
+        (self.stream.found).extend(items.map(|item| (number, Ok(item))));
     }
 
     fn read_text(&mut self, number: u64, text: &str) {
@@ -227,7 +235,6 @@ impl Text {
             self.nothing = Some((number, Err(BoardError::NoBoard(excerpt(text)))));
         }
         let (mut moves, are_first) = log::moves(&line);
-        moves.extend(records::open_spiel_action(text));
         self.put_all(number, moves.extract_if(.., |_| are_first).map(Item::Move));
         match is_comment && self.stream.brackets.is_none() {
             true => self.stream.finish(),

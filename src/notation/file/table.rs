@@ -16,8 +16,8 @@ type Columns = Vec<usize>;
 type Outcome<T = Board> = Result<T, BoardError>;
 
 pub struct Table {
-    delimiter: char,
-    width: usize,
+    /// What parts the fields of a row, and their number.
+    shape: (char, usize),
     /// The columns of each board in a row: 16, or one that holds it all.
     boards: Vec<Columns>,
     csv: csv::Reader<VecDeque<u8>>,
@@ -42,24 +42,19 @@ fn parser(delimiter: char) -> csv::Reader<VecDeque<u8>> {
 impl Table {
     /// A table whose first line is this, and that line's fields.
     fn new(line: &str) -> (Self, StringRecord) {
-        let (delimiter, width) = shape(line);
-        let (boards, csv) = (Vec::new(), parser(delimiter));
-        let mut table = Self {
-            delimiter,
-            width,
-            boards,
-            csv,
-        };
+        let (shape, boards) = (shape(line), Vec::new());
+        let csv = parser(shape.0);
+        let mut table = Self { shape, boards, csv };
         let fields = table.fields(line);
-        table.width = fields.len();
+        table.shape.1 = fields.len();
         (table, fields)
     }
 
     fn fields(&mut self, line: &str) -> StringRecord {
-        if self.delimiter == ' ' {
+        if self.shape.0 == ' ' {
             return line.split_whitespace().collect();
         } else if self.csv.is_done() {
-            self.csv = parser(self.delimiter);
+            self.csv = parser(self.shape.0);
         }
         let mut record = StringRecord::new();
         self.csv.get_mut().extend(line.bytes().chain(*b"\n"));
@@ -97,17 +92,19 @@ impl Table {
         Some((table, outcome))
     }
 
-    /// The table of some rows without a heading. Its board is in the one run of 16 columns that is most often one.
+    /// The table of some rows without a heading. Its board is in the one column, or run of 16, that is most often one.
     pub fn from_rows(rows: &[(u64, String)], format: &Format) -> Outcome<Self> {
         let mut table = Self::new(&rows[0].1).0;
         let rows = Vec::from_iter(rows.iter().map(|row| table.fields(&row.1)));
         // A column that is always blank would pass for an empty cell.
         let is_used = |at| rows.iter().any(|row| !field(row, at).is_empty());
-        let (width, most) = (table.width, 1.max(rows.len() / 2));
+        let (width, span) = (table.shape.1, if table.shape.1 < 16 { 1 } else { 16 });
+        // Sixteen cells of one row may be a board by chance.
+        let most = (rows.len() / 2).max(span / 16);
         let mut runs = Vec::new();
-        for run in (16..=width.min(200)).map(|end| Vec::from_iter(end - 16..end)) {
+        for run in (span..=width.min(200)).map(|end| Vec::from_iter(end - span..end)) {
             let is_board = |row: &&_| matches!(board_in(row, &run, format.notation), Some(Ok(_)));
-            let is_tight = is_used(run[0]) && is_used(run[15]);
+            let is_tight = is_used(run[0]) && is_used(run[span - 1]);
             runs.push(((rows.iter().filter(is_board).count(), is_tight), vec![run]));
         }
         runs.sort();
@@ -122,19 +119,19 @@ impl Table {
 
     /// Whether a line is to be read as a row, and not as a title or a board in another form.
     pub fn takes(&self, line: &str) -> bool {
-        let fields = match self.delimiter {
+        let fields = match self.shape.0 {
             ' ' if line.contains('/') && shape(line).1 <= 16 => 0,
             ' ' => line.split_whitespace().count(),
             delimiter => line.split(delimiter).count(),
         };
         let is_other = line.trim_start().starts_with(['[', '{', '(']) || line.starts_with("# ");
-        (2 * fields > self.width || line.contains(&format!("{}\"", self.delimiter))) && !is_other
+        (2 * fields > self.shape.1 || line.contains(&format!("{}\"", self.shape.0))) && !is_other
     }
 
     /// The boards of a row. One without a number among its cells has none.
     pub fn read(&mut self, line: &str, notation: Notation) -> Vec<Outcome> {
-        let (mut row, width) = (self.fields(line), self.width);
-        if self.delimiter == ' ' && row.len() == width + 1 {
+        let (mut row, width) = (self.fields(line), self.shape.1);
+        if self.shape.0 == ' ' && row.len() == width + 1 {
             // A printed data frame has no heading over its index.
             row = row.iter().skip(1).collect();
         }

@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use super::{ERROR_RATE, Estimate, Measure, Outcome, Results, Sample, intervals::student};
+use super::{ERROR_RATE, Estimate, Measure, Outcome, Results, Sample, copies, intervals::student};
 
 /// What the games show about an engine, beside the baseline.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -43,7 +43,8 @@ impl Comparison {
         let gains = gains(baseline, scores);
         let mean = gains.mean().value;
         let interval = gains.margin(error_rate).map(|m| (mean - m, mean + m));
-        let (baseline, scores) = (baseline.sample(), scores.sample());
+        let copies = gains.count() - gains.distinct();
+        let [baseline, scores] = [baseline, scores].map(|own| own.sample().with_copies(copies));
         let unit = baseline.mean().value;
         Self {
             gain: Estimate::new(mean, interval),
@@ -70,11 +71,6 @@ impl Comparison {
             verdict: Standing::of(gain.interval()),
             ..self
         }
-    }
-
-    /// The gain that the verdict is on.
-    pub fn decisive(&self) -> Estimate {
-        self.rate_gain.unwrap_or(self.gain)
     }
 }
 
@@ -109,14 +105,10 @@ impl Compared {
             })
         });
         // Engines that play mostly the same games share their luck, and then the raw one is narrower.
-        [
-            raw,
-            if adjusted.decisive().width() < raw.decisive().width() {
-                adjusted
-            } else {
-                raw
-            },
-        ]
+        let seeds = self.scores[0].identities.iter();
+        let alike = seeds.zip(&baseline.scores[0].identities);
+        let is_alike = 2 * alike.filter(|(a, b)| a == b).count() > self.scores[0].values.len();
+        [raw, if is_alike { raw } else { adjusted }]
     }
 }
 
@@ -127,7 +119,9 @@ fn gains(baseline: &Results, other: &Results) -> Sample {
         .zip(&baseline.values)
         .map(|(other, base)| other - base)
         .collect();
-    gains.allowing_for(baseline.unseen.hypot(other.unseen))
+    gains
+        .allowing_for(baseline.unseen.hypot(other.unseen))
+        .with_copies(copies(baseline.identities.iter().zip(&other.identities)))
 }
 
 /// Every percentage `p` for which the mean of `gain - p% x baseline` might be 0. Unlike the
@@ -138,7 +132,7 @@ fn fieller(
     scores: &Sample,
     error_rate: f64,
 ) -> Option<(f64, f64)> {
-    let count = gains.count();
+    let count = gains.distinct();
     let scale = student(count, 1.0 - error_rate / 2.0)?.powi(2) / count as f64;
     let covariance = (scores.variance()? - baseline.variance()? - gains.variance()?) / 2.0;
     let (gain, unit) = (gains.mean().value, baseline.mean().value);

@@ -27,11 +27,6 @@ impl Estimate {
         self.low.zip(self.high)
     }
 
-    pub fn width(self) -> f64 {
-        self.interval()
-            .map_or(f64::INFINITY, |(low, high)| high - low)
-    }
-
     /// Cut off at the least and the most that the figure can be.
     pub fn within(self, least: f64, most: f64) -> Self {
         let cut = |figure: f64| figure.clamp(least, most);
@@ -47,6 +42,8 @@ impl Estimate {
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Sample {
     count: u64,
+    /// The scores that come from a copy of an earlier game. They count in the mean, but make it no surer.
+    copies: u64,
     mean: f64,
     /// The sum of the squared distances from the mean.
     squares: f64,
@@ -66,6 +63,14 @@ impl Sample {
         self.count
     }
 
+    pub fn with_copies(self, copies: u64) -> Self {
+        Self { copies, ..self }
+    }
+
+    pub(super) fn distinct(&self) -> u64 {
+        self.count - self.copies
+    }
+
     pub fn allowing_for(self, unseen: f64) -> Self {
         Self { unseen, ..self }
     }
@@ -79,7 +84,7 @@ impl Sample {
         // Scores are skewed and lumpy, so with few games Student's interval misses twice as often
         // as it should. Asking it for less error puts that right, and fades as games are added.
         const CAUTION: f64 = 6.0;
-        let count = self.count as f64;
+        let count = self.distinct() as f64;
         let margin = self.margin(ERROR_RATE * count / (count + CAUTION));
         Estimate::new(self.mean, margin.map(|m| (self.mean - m, self.mean + m)))
     }
@@ -96,19 +101,22 @@ impl Sample {
     /// The same in the scores' own unit, for two engines with equal spreads.
     pub fn detectable_gain(&self, games: u64) -> Option<f64> {
         const POWER: f64 = 0.8;
+        let games = games * self.distinct() / self.count.max(1);
         let errors = student(games, 1.0 - ERROR_RATE / 2.0)? + student(games, POWER)?;
-        Some(errors * (2.0 * self.variance()? / games as f64).sqrt())
+        let variance = self.variance().filter(|&variance| variance > 0.0)?;
+        Some(errors * (2.0 * variance / games as f64).sqrt())
     }
 
     pub(super) fn variance(&self) -> Option<f64> {
-        (self.count > 1)
-            .then(|| (self.squares + self.unseen * self.unseen) / (self.count - 1) as f64)
+        let distinct = self.distinct() as f64;
+        let squares = self.squares * distinct / self.count as f64 + self.unseen * self.unseen;
+        (distinct > 1.0).then(|| squares / (distinct - 1.0))
     }
 
     /// Half the width of Student's interval.
     pub(super) fn margin(&self, error_rate: f64) -> Option<f64> {
-        let error = (self.variance()? / self.count as f64).sqrt();
-        Some(error * student(self.count, 1.0 - error_rate / 2.0)?)
+        let error = (self.variance()? / self.distinct() as f64).sqrt();
+        Some(error * student(self.distinct(), 1.0 - error_rate / 2.0)?)
     }
 }
 
@@ -127,23 +135,26 @@ pub(super) fn student(count: u64, share: f64) -> Option<f64> {
 }
 
 /// The median of sorted scores, of which there is at least one, between two order statistics.
-pub fn median(sorted: &[f64]) -> Estimate {
-    let count = sorted.len();
-    let below = Binomial::new(0.5, count as u64).expect("a half is a probability");
-    let rank = (0..count / 2)
+pub fn median(sorted: &[f64], copies: u64) -> Estimate {
+    let (count, distinct) = (sorted.len(), sorted.len() as u64 - copies);
+    let below = Binomial::new(0.5, distinct).expect("a half is a probability");
+    let rank = (0..distinct / 2)
         .rev()
-        .find(|&rank| below.cdf(rank as u64) <= ERROR_RATE / 2.0);
+        .find(|&rank| below.cdf(rank) <= ERROR_RATE / 2.0)
+        .map(|rank| (rank * count as u64 / distinct) as usize);
     Estimate::new(
         (sorted[(count - 1) / 2] + sorted[count / 2]) / 2.0,
         rank.map(|rank| (sorted[rank], sorted[count - 1 - rank])),
     )
 }
 
-/// The share of `games`, from 0 to 1, with the Clopper-Pearson interval.
-pub fn rate(hits: u64, games: u64) -> Estimate {
+/// The share of `games`, from 0 to 1, with the Clopper-Pearson interval of those that are no `copies`.
+pub fn rate(hits: u64, games: u64, copies: u64) -> Estimate {
+    let distinct = (games - copies) as f64;
     // With no hits there is no such distribution, and the interval starts at 0.
     let lowest = |hits: u64| {
-        Beta::new(hits as f64, (games - hits + 1) as f64)
+        let hits = hits as f64 * distinct / games as f64;
+        Beta::new(hits, distinct - hits + 1.0)
             .map_or(0.0, |beta| beta.inverse_cdf(ERROR_RATE / 2.0))
     };
     Estimate::new(
@@ -161,14 +172,35 @@ mod tests {
         let count = 1_000_000;
         let near = |found: f64, expected: f64| (found / expected - 1.0).abs() < 0.002;
         assert!(near(student(count, 0.975).unwrap(), 1.96));
-        assert!(near(0.5 - rate(count / 2, count).low.unwrap(), 0.000_98));
-        assert!(near(rate(0, count).high.unwrap(), 3.689e-6));
+        assert!(near(0.5 - rate(count / 2, count, 0).low.unwrap(), 0.000_98));
+        assert!(near(rate(0, count, 0).high.unwrap(), 3.689e-6));
         let scores = Vec::from_iter((0..count).map(|score| score as f64));
-        assert!(near(500_000.0 - median(&scores).low.unwrap(), 980.0));
+        assert!(near(500_000.0 - median(&scores, 0).low.unwrap(), 980.0));
+    }
+
+    #[test]
+    fn ten_copies_of_each_game_give_the_intervals_of_one() {
+        let once = Vec::from_iter((0..12).map(|score| f64::from(score * score)));
+        let tenfold = Vec::from_iter(once.iter().flat_map(|&score| [score; 10]));
+        let mean = |scores: &[f64], copies| {
+            let sample = Sample::from_iter(scores.iter().copied());
+            sample.with_copies(copies).mean()
+        };
+        for (few, many) in [
+            (mean(&once, 0), mean(&tenfold, 108)),
+            (median(&once, 0), median(&tenfold, 108)),
+            (rate(5, 12, 0), rate(50, 120, 108)),
+        ] {
+            let [(a, b), (c, d)] = [few, many].map(|figure| figure.interval().unwrap());
+            assert!((a - c).abs() + (b - d).abs() < 1e-6, "{few:?} {many:?}");
+        }
     }
 
     #[test]
     fn rates_of_never_and_always_end_at_0_and_1() {
-        assert_eq!((rate(0, 7).low, rate(7, 7).high), (Some(0.0), Some(1.0)));
+        assert_eq!(
+            (rate(0, 7, 0).low, rate(7, 7, 0).high),
+            (Some(0.0), Some(1.0))
+        );
     }
 }

@@ -2,16 +2,19 @@
 //!
 //! A game's weights are fitted on other games only, so they cannot move its expected result.
 
+use std::{collections::HashSet, hash::Hash};
+
 use super::{Estimate, Sample, rate};
-use crate::record::{GameRecord, Luck};
+use crate::record::{Fortune, GameRecord, Luck};
 
 /// The games are dealt into this many groups, and each is adjusted by weights from the rest.
 const FOLDS: usize = 10;
 /// The fitted scale starts at 1, with the weight of this many games.
 const PRIOR_GAMES: f64 = 20.0;
-/// An adjustment is used only if it leaves at most this share of the variance. Choosing the
-/// narrower of two like intervals would make it miss too often.
-const SHARPER: f64 = 0.5;
+/// The judge suits a player whose slides it would have chosen at least this often.
+const LEAST_AGREEMENT: f64 = 0.5;
+/// Chance gives this much evidence of foresight, as a natural logarithm, in about one run in a million.
+const FORESIGHT: f32 = 14.0;
 
 /// The outlier that an interval allows for, as a share of what a loss forgoes.
 const UNSEEN_LOSS: f64 = 0.7;
@@ -32,16 +35,40 @@ pub struct Outcome {
     pub score: u64,
     pub largest_tile: u32,
     pub luck: Option<Luck>,
+    /// The slides that had an alternative, and those of them that the judge would have played too.
+    pub choices: u64,
+    pub best: u64,
+    /// The same for copies of one game.
+    pub identity: u64,
 }
 
 impl From<&GameRecord> for Outcome {
     fn from(game: &GameRecord) -> Self {
+        let judged = game.judged.as_ref();
         Self {
             score: game.score,
             largest_tile: game.largest_tile,
-            luck: game.judged.as_ref().and_then(|judged| judged.luck.clone()),
+            luck: judged.and_then(|judged| judged.luck.clone()),
+            choices: judged.map_or(0, |judged| judged.choices),
+            best: judged.map_or(0, |judged| judged.best),
+            identity: game.identity(),
         }
     }
+}
+
+/// How many of these identities have come before.
+pub fn copies(identities: impl Iterator<Item = impl Hash + Eq>) -> u64 {
+    let mut seen = HashSet::new();
+    identities.map(|one| u64::from(!seen.insert(one))).sum()
+}
+
+/// Whether the placements were kinder than chance can explain, by Freedman's inequality.
+pub fn is_too_lucky(games: &[Outcome]) -> bool {
+    let (mut all, mut seen) = (Fortune::default(), HashSet::new());
+    let distinct = games.iter().filter(|game| seen.insert(game.identity));
+    let lucks = distinct.filter_map(|game| game.luck.as_ref());
+    lucks.for_each(|luck| all += luck.fortune);
+    all.sum > 0.0 && all.sum * all.sum > 2.0 * FORESIGHT * (all.variance + all.sum / 3.0)
 }
 
 /// One engine's results in one measure, game by game.
@@ -51,36 +78,27 @@ pub struct Results {
     /// How far a kind of game that the run has not met might lie from the rest. The judge misses
     /// some losses, so adjusted results have rare outliers that their spread does not show.
     pub unseen: f64,
+    pub identities: Vec<u64>,
 }
 
 impl Results {
     pub fn raw(games: &[Outcome], measure: Measure) -> Self {
-        let values = games.iter().map(|game| measure.of(game)).collect();
         Self {
-            values,
+            values: games.iter().map(|game| measure.of(game)).collect(),
             unseen: 0.0,
+            identities: games.iter().map(|game| game.identity).collect(),
         }
     }
 
-    /// Adjusted for luck where that makes the mean much sharper, and else raw.
+    /// Adjusted for luck if the judge suits the player, and else raw. That goes by the slides, which
+    /// are many. Going by the results would pick out just the runs in which the adjustment errs.
     pub fn sharpest(games: &[Outcome], measure: Measure) -> Self {
-        let raw = Self::raw(games, measure);
-        if games.iter().all(|game| game.luck.is_none()) {
-            return raw;
-        }
-        let adjusted = Self::adjusted(games, measure);
-        let variances = adjusted.sample().variance().zip(raw.sample().variance());
-        // A lucky run in which nearly every game reaches the tile shows too little raw spread.
-        // Going by that alone would leave just the luckiest runs unadjusted.
-        let rate = adjusted.sample().mean_value();
-        let due = match measure {
-            Measure::Score => 0.0,
-            Measure::Tile(_) => rate * (1.0 - rate),
-        };
-        if variances.is_some_and(|(adjusted, raw)| adjusted < SHARPER * raw.max(due)) {
-            adjusted
+        let judged = games.iter().filter(|game| game.luck.is_some());
+        let agreement = judged.map(|game| game.best as f64 - LEAST_AGREEMENT * game.choices as f64);
+        if agreement.sum::<f64>() > 0.0 && !is_too_lucky(games) {
+            Self::adjusted(games, measure)
         } else {
-            raw
+            Self::raw(games, measure)
         }
     }
 
@@ -116,7 +134,14 @@ impl Results {
             }
             Measure::Tile(_) => UNSEEN_LOSS,
         };
-        Self { values, unseen }
+        // Where outliers do occur, a run that has met too few of them is the one that errs.
+        let mean = Sample::from_iter(values.iter().copied()).mean_value();
+        let distances = values.iter().map(|value| (value - mean).abs());
+        Self {
+            unseen: distances.fold(unseen, f64::max),
+            values,
+            ..raw
+        }
     }
 
     pub fn is_adjusted(&self) -> bool {
@@ -124,11 +149,9 @@ impl Results {
     }
 
     pub fn sample(&self) -> Sample {
-        self.values
-            .iter()
-            .copied()
-            .collect::<Sample>()
+        Sample::from_iter(self.values.iter().copied())
             .allowing_for(self.unseen)
+            .with_copies(copies(self.identities.iter()))
     }
 }
 
@@ -138,19 +161,15 @@ pub fn tile_rate(games: &[Outcome], tile: u32) -> [Estimate; 2] {
         .iter()
         .filter(|game| game.largest_tile >= tile)
         .count();
-    let raw = rate(hits as u64, games.len() as u64);
+    let copies = copies(games.iter().map(|game| game.identity));
+    let raw = rate(hits as u64, games.len() as u64, copies);
     let sharpest = (1..games.len())
         .contains(&hits)
         .then(|| Results::sharpest(games, Measure::Tile(tile)));
     let adjusted = sharpest
         .filter(Results::is_adjusted)
         .map(|results| results.sample().mean().within(0.0, 1.0));
-    [
-        raw,
-        adjusted
-            .filter(|adjusted| adjusted.width() < raw.width())
-            .unwrap_or(raw),
-    ]
+    [raw, adjusted.unwrap_or(raw)]
 }
 
 impl Measure {

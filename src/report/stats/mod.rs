@@ -6,13 +6,11 @@ mod luck;
 mod sequential;
 #[cfg(test)]
 mod simulation;
-mod slides;
 
 pub use compare::{Compared, Comparison, Standing};
 pub use intervals::{Estimate, Sample, median, rate};
-pub use luck::{Measure, Outcome, Results, tile_rate};
+pub use luck::{Measure, Outcome, Results, copies, is_too_lucky, tile_rate};
 pub use sequential::{Bounds, Sprt, Verdict};
-pub use slides::{Ratio, SlideFigures};
 
 /// The chance that an interval misses, and that a verdict is wrong.
 const ERROR_RATE: f64 = 0.05;

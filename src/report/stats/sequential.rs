@@ -4,7 +4,7 @@
 
 use std::{fmt, str::FromStr};
 
-use super::{Measure, Outcome, Results};
+use super::{Measure, Outcome, Results, copies};
 
 /// The two gains that the test tells apart, written `LO,HI`.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -115,9 +115,11 @@ impl Sprt {
             .each_ref()
             .map(|games| Results::sharpest(games, self.measure));
         self.adjusted = first.is_adjusted() || second.is_adjusted();
+        let copies = copies(first.identities.iter().zip(&second.identities));
         let pairs = Vec::from_iter(first.values.into_iter().zip(second.values));
-        let low = self.evidence_against(&pairs, self.bounds.low / 100.0);
-        let high = self.evidence_against(&pairs, self.bounds.high / 100.0);
+        let distinct = 1.0 - copies as f64 / pairs.len() as f64;
+        let [low, high] = [self.bounds.low, self.bounds.high]
+            .map(|gain| distinct * self.evidence_against(&pairs, gain / 100.0));
         let llr = low.abs() - high.abs();
         // Far outside the bounds both fit about equally badly, and their ratio grows slowly.
         if high > 0.0 {

@@ -44,10 +44,9 @@ pub fn conditions(report: &Report) -> Table {
                     .iter()
                     .map(|(name, value)| format!("{name}={value}")),
             );
-            let is_timed = engine.limits.movetime.or(engine.limits.time).is_some();
             let margin = engine
                 .margin_ms
-                .filter(|_| is_timed)
+                .filter(|_| engine.limits.is_timed())
                 .map_or(UNKNOWN.into(), |ms| format!("{ms} ms"));
             row(
                 name,

@@ -5,7 +5,6 @@ mod progress;
 mod standings;
 
 pub use conduct::{conditions, lateness};
-pub use standings::{SLIDE_COLUMNS, slide_cells};
 
 use super::{Report, text::Table};
 
@@ -23,7 +22,6 @@ pub fn all(report: &Report) -> Vec<Table> {
     let mut tables = ranking(report);
     tables.extend(progress::rates(report));
     tables.extend(progress::stages(report));
-    tables.extend(standings::slides(report));
     tables.extend([conduct::times(report), conduct::endings(report)]);
     tables
 }

@@ -3,11 +3,10 @@
 use super::row;
 use crate::{
     game::Game,
-    record::Choices,
     report::{
         Report,
         figures::{Figures, Means},
-        stats::{Estimate, SlideFigures, Standing},
+        stats::{Estimate, Standing},
         text::{Table, UNKNOWN, counted, grouped, interval, percent, with_interval},
     },
 };
@@ -101,7 +100,7 @@ pub fn scores(report: &Report) -> Table {
         cells.resize(header.len(), String::new());
         cells
     });
-    let meaning = "Adjusted figures have the luck of the placements taken out, where that makes them much sharper.";
+    let meaning = "Adjusted figures have the luck of the placements taken out.";
     Table::new(
         format!("Scores on {}", counted(report.seeds, "seed")),
         &header,
@@ -110,15 +109,39 @@ pub fn scores(report: &Report) -> Table {
     .with_words(&[1])
     .with_notes(rules(report))
     .with_notes(is_adjusted.then_some(meaning))
+    .with_notes(report.engines.iter().flat_map(doubts))
 }
 
-fn verdict(standing: Standing) -> String {
-    match standing {
+/// Sentences on an engine whose games are not what chance gives.
+fn doubts(engine: &Figures) -> impl Iterator<Item = String> {
+    let (name, games) = (&engine.name, engine.contender.games.len());
+    let copies = (engine.distinct_games < games as u64).then(|| {
+        let distinct = counted(engine.distinct_games as usize, "different game");
+        format!("{name} played {distinct}; the rest are copies, which no interval counts.")
+    });
+    let luck = engine.too_lucky.then(|| {
+        format!(
+            "{name} had luck too good to be chance. It may foresee the tiles, or know the seeds."
+        )
+    });
+    copies.into_iter().chain(luck)
+}
+
+/// With whatever decided it other than the play of the two.
+fn verdict(report: &Report, engine: &Figures, standing: Standing) -> String {
+    let word = match standing {
         Standing::Better => "better",
         Standing::Worse => "worse",
         Standing::Undecided => "no difference shown",
+    };
+    let baseline = report.baseline_figures();
+    let theirs = baseline
+        .flaws()
+        .map(|flaw| format!("{}: {flaw}", baseline.name));
+    match &Vec::from_iter(engine.flaws().chain(theirs))[..] {
+        [] => word.into(),
+        flaws => format!("{word} ({})", flaws.join("; ")),
     }
-    .into()
 }
 
 pub fn comparisons(report: &Report) -> Option<Table> {
@@ -156,7 +179,7 @@ pub fn comparisons(report: &Report) -> Option<Table> {
                 .into_iter()
                 .flatten(),
         );
-        cells.push(verdict(comparison.verdict));
+        cells.push(verdict(report, engine, comparison.verdict));
         Some(cells)
     });
     let mut header = vec!["Engine"];
@@ -182,66 +205,5 @@ pub fn comparisons(report: &Report) -> Option<Table> {
         Table::new(title, &header, rows)
             .with_words(&[0, header.len() - 1])
             .with_notes((count > 1).then_some(allowance))
-    })
-}
-
-pub const SLIDE_COLUMNS: [&str; 4] = [
-    "Lapse, %",
-    "Risk given away per 1,000, %",
-    "Best slides, %",
-    "Blunders per 1,000",
-];
-
-pub fn slide_cells(figures: &SlideFigures) -> [String; 4] {
-    [
-        with_interval(figures.lapse, percent),
-        with_interval(figures.risk_per_1000, |risk| {
-            if risk < 0.1 {
-                percent(risk)
-            } else {
-                grouped(100.0 * risk)
-            }
-        }),
-        with_interval(figures.best_share, percent),
-        with_interval(figures.blunder_rate, |rate| format!("{:.1}", 1000.0 * rate)),
-    ]
-}
-
-/// The engines whose slides a judge that does not search can fairly rank.
-pub fn slides(report: &Report) -> Option<Table> {
-    let is_weak = |engine: &&Figures| engine.raw.rates[&8192].value < 0.5;
-    let mut engines = Vec::from_iter(
-        report
-            .engines
-            .iter()
-            .filter(is_weak)
-            .filter_map(|engine| Some((&engine.name, engine.slides.as_ref()?))),
-    );
-    engines.sort_by_key(|(_, slides)| slides.rank);
-    let is_compared = report.engines.len() > 1;
-    let rows = engines.iter().map(|(name, slides)| {
-        let standing = is_compared.then(|| slides.verdict.map_or(String::new(), verdict));
-        row(
-            name,
-            slide_cells(&slides.figures).into_iter().chain(standing),
-        )
-    });
-    let against = is_compared.then(|| format!("Lapse against {}", report.baseline));
-    let header = row(
-        "Engine",
-        SLIDE_COLUMNS.map(String::from).into_iter().chain(against),
-    );
-    let notes = [
-        "Lapse is 0% for the judge's own slides and 100% for random ones. It compares versions of one bot, and can misjudge unlike bots.".into(),
-        format!("A blunder adds {}% or more to the risk of losing. `tilefish review` names the habits behind these figures.", 100.0 * Choices::BLUNDER),
-    ];
-    (!engines.is_empty()).then(|| {
-        Table::new(
-            "Slides, as the judge sees them, with 95% intervals",
-            header,
-            rows,
-        )
-        .with_words(&[0, 5])
-        .with_notes(notes)
     })
 }

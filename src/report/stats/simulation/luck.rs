@@ -8,13 +8,16 @@ use rayon::prelude::*;
 
 use super::*;
 use crate::{
+    bots::Bot,
     eval::network::Network,
-    game::{self, Board, Game},
+    game::{self, Board, Direction, Game},
     judge,
-    record::{Entry, Reader},
+    record::{Entry, GameRecord, Reader},
 };
 
 const TILE: u32 = 32768;
+/// About 120 moves short of that.
+const LATE: Board = Board([14, 13, 12, 11, 1, 8, 9, 10, 0, 1, 0, 0, 0, 0, 0, 0]);
 
 static GAMES: LazyLock<Vec<Outcome>> =
     LazyLock::new(|| match std::env::var_os("SIMULATION_GAMES") {
@@ -29,18 +32,22 @@ static GAMES: LazyLock<Vec<Outcome>> =
 
 /// The last 120 moves before 32768, played and judged by the shipped network.
 fn late_game(seed: u64) -> Outcome {
-    let start = Board([14, 13, 12, 11, 1, 8, 9, 10, 0, 1, 0, 0, 0, 0, 0, 0]);
     let record = judge::played(
         game::CpuPath::fastest(),
         &Network::embedded().unwrap(),
-        Game::from_board(seed, start),
+        Game::from_board(seed, LATE),
         TILE,
     );
     Outcome::from(&record)
 }
 
-fn drawn(count: usize, generator: &mut Generator) -> Vec<Outcome> {
-    Vec::from_iter((0..count).map(|_| GAMES.choose(generator).unwrap().clone()))
+fn one_of(games: &[Outcome], generator: &mut Generator) -> Outcome {
+    let (game, identity) = (games.choose(generator).unwrap().clone(), generator.random());
+    Outcome { identity, ..game }
+}
+
+fn drawn(games: &[Outcome], count: usize, generator: &mut Generator) -> Vec<Outcome> {
+    Vec::from_iter((0..count).map(|_| one_of(games, generator)))
 }
 
 const MEASURES: [Measure; 2] = [Measure::Score, Measure::Tile(TILE)];
@@ -79,36 +86,126 @@ fn a_run_in_which_every_game_was_lucky_is_adjusted_too() {
     assert!(results.is_adjusted() && results.sample().mean().value < 0.97);
 }
 
+/// Checks each adjusted interval, in the runs in which it differs from the raw one and so is shown.
+/// Returns the share of all runs whose mean score was adjusted.
+fn expect_coverage(name: &str, games: &[Outcome]) -> f64 {
+    const RUNS: usize = 300;
+    let truth = |measure| Results::raw(games, measure).sample().mean().value;
+    let tiles = (7..=16).map(|exponent| 1 << exponent);
+    let tiles =
+        Vec::from_iter(tiles.filter(|&tile| (0.001..0.999).contains(&truth(Measure::Tile(tile)))));
+    let mut measures = Vec::from_iter(tiles.iter().map(|&tile| Measure::Tile(tile)));
+    measures.push(Measure::Score);
+    let mut adjusted = 0;
+    for (measure, count) in measures
+        .into_iter()
+        .flat_map(|measure| [10, 20, 100].map(|count| (measure, count)))
+    {
+        let runs = (0..(RUNS * effort()) as u64).into_par_iter().map(|seed| {
+            let generator = &mut Generator::seed_from_u64(seed);
+            let [first, second] = [0, 1].map(|_| drawn(games, count, generator));
+            let (target, [raw, sharp]) = match measure {
+                Measure::Tile(tile) => (Some(tile), tile_rate(&first, tile)),
+                Measure::Score => (
+                    None,
+                    Compared::new(&first, None)
+                        .scores
+                        .map(|own| own.sample().mean()),
+                ),
+            };
+            let gains = Compared::new(&second, target).against(&Compared::new(&first, target), 1);
+            [
+                (sharp != raw).then(|| covers(sharp, truth(measure))),
+                (gains[1].gain != gains[0].gain).then_some(gains[1].verdict == Standing::Undecided),
+            ]
+        });
+        let runs: Vec<_> = runs.collect();
+        for (kind, what) in ["mean", "gain"].into_iter().enumerate() {
+            let shown = Vec::from_iter(runs.iter().filter_map(|run| run[kind]));
+            adjusted += shown.len() * usize::from(kind == 0 && measure == Measure::Score);
+            if let Some(runs) = Some(shown.len() as f64).filter(|&runs| runs > 0.0) {
+                let covered = 100.0 * shown.iter().filter(|&&holds| holds).count() as f64 / runs;
+                // Two standard errors of the simulation itself.
+                let least = 93.0 - 2.0 * (93.0 * 7.0 / runs).sqrt();
+                expect(
+                    format!("{name}, {count} games, {measure:?}, {what}, shown {runs}"),
+                    &[covered],
+                    least..=100.0,
+                );
+            }
+        }
+    }
+    adjusted as f64 / (3 * RUNS * effort()) as f64
+}
+
+fn outcomes(games: Vec<GameRecord>) -> Vec<Outcome> {
+    games.iter().map(Outcome::from).collect()
+}
+
 #[test]
-fn adjusted_intervals_cover_at_least_93_percent() {
-    for measure in MEASURES {
-        let truth = Results::sharpest(&GAMES, measure).sample().mean().value;
-        let estimate = |games: &[Outcome]| match measure {
-            Measure::Score => Results::sharpest(games, measure).sample().mean(),
-            Measure::Tile(tile) => tile_rate(games, tile)[1],
-        };
-        let covered = [30, 100].map(|count| {
-            percent(400, |generator| {
-                covers(estimate(&drawn(count, generator)), truth)
-            })
-        });
-        expect(
-            format!("adjusted mean, {measure:?}"),
-            &covered,
-            93.0..=100.0,
-        );
-        let target = (measure != Measure::Score).then_some(TILE);
-        let undecided = [30, 100].map(|count| {
-            percent(400, |generator| {
-                let [first, second] =
-                    [0, 1].map(|_| Compared::new(&drawn(count, generator), target));
-                second.against(&first, 1)[1].verdict == Standing::Undecided
-            })
-        });
-        expect(
-            format!("adjusted gain, {measure:?}"),
-            &undecided,
-            93.0..=100.0,
+fn a_strong_players_intervals_are_adjusted_and_cover_at_least_93_percent() {
+    assert_eq!(expect_coverage("strong", &GAMES), 1.0);
+}
+
+#[test]
+fn players_that_the_judge_does_not_suit_are_never_adjusted() {
+    for (bot, count) in [
+        (Bot::Greedy, 200),
+        (Bot::Expectimax(2), 100),
+        (Bot::Engine("snake", 2), 30),
+    ] {
+        let games = outcomes(bot.games(count * effort() as u64));
+        assert_eq!(expect_coverage(&format!("{bot:?}"), &games), 0.0);
+    }
+}
+
+#[test]
+fn middling_players_intervals_cover_at_least_93_percent_where_they_are_shown() {
+    let count = 200 * effort() as u64;
+    expect_coverage("careless", &outcomes(Bot::Careless(0.2).games(count)));
+    for bot in [
+        Bot::Careless(0.003),
+        Bot::Careless(0.03),
+        Bot::Expectimax(2),
+        Bot::Engine("snake", 2),
+    ] {
+        let games = outcomes(bot.games_from(2 * count, LATE, TILE));
+        expect_coverage(&format!("{bot:?} from a late start"), &games);
+    }
+}
+
+/// The most empty cells after some slides, on the tiles that will really come.
+fn foreseen(game: &Game, slides: u32) -> (usize, Option<Direction>) {
+    let ahead = |slide| {
+        let mut game = game.clone();
+        game.slide(slide).ok()?;
+        let room = game.board().empty_cells().count();
+        Some((
+            1 + if slides > 1 {
+                foreseen(&game, slides - 1).0
+            } else {
+                room
+            },
+            Some(slide),
+        ))
+    };
+    let lines = Direction::ALL.into_iter().filter_map(ahead);
+    lines.max_by_key(|line| line.0).unwrap_or_default()
+}
+
+#[test]
+fn a_bot_that_foresees_the_tiles_is_too_lucky_and_honest_ones_are_not() {
+    let cheat = Bot::Random.games_with(3, |_, game| foreseen(game, 2).1.unwrap());
+    assert!(is_too_lucky(&outcomes(cheat)));
+    for games in [
+        &*GAMES,
+        &outcomes(Bot::Greedy.games(300)),
+        &outcomes(Bot::Expectimax(2).games(40)),
+    ] {
+        assert!(
+            [1, 5, games.len()]
+                .iter()
+                .all(|&run| !games.chunks(run).any(is_too_lucky))
         );
     }
 }
@@ -123,7 +220,7 @@ fn the_sequential_test_keeps_its_error_rates_on_adjusted_results() {
             [("0,5", Verdict::GainShown), ("-5,0", Verdict::RuledOut)].map(|(bounds, wrong)| {
                 percent(RUNS, |generator| {
                     let (verdict, length) = decide(bounds, measure, || {
-                        [0, 1].map(|_| GAMES.choose(generator).unwrap().clone())
+                        [0, 1].map(|_| one_of(&GAMES, generator))
                     });
                     seeds += length as usize;
                     verdict == wrong

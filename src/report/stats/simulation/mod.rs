@@ -23,7 +23,7 @@ fn players() -> Vec<Model> {
             Outcome {
                 score: score.parse().unwrap(),
                 largest_tile: tile.parse().unwrap(),
-                luck: None,
+                ..Outcome::default()
             }
         });
         Model {
@@ -43,7 +43,11 @@ impl Model {
     fn game(&self, gain: f64, generator: &mut Generator) -> Outcome {
         let game = self.games.choose(generator).unwrap().clone();
         let score = (game.score as f64 * (1.0 + gain / 100.0)).round() as u64;
-        Outcome { score, ..game }
+        Outcome {
+            score,
+            identity: generator.random(),
+            ..game
+        }
     }
 
     fn scores(&self, count: usize, gain: f64, generator: &mut Generator) -> Vec<f64> {
@@ -88,6 +92,7 @@ fn compare(baseline: &[f64], scores: &[f64], comparisons: usize) -> Comparison {
     let [baseline, scores] = [baseline, scores].map(|values| Results {
         values: values.into(),
         unseen: 0.0,
+        identities: (0..values.len() as u64).collect(),
     });
     Comparison::new(&baseline, &scores, comparisons)
 }
@@ -128,10 +133,10 @@ fn mean_intervals_cover_93_to_97_percent() {
 #[test]
 fn median_intervals_cover_at_least_93_percent() {
     for player in players() {
-        let truth = median(&sorted(player.truth())).value;
+        let truth = median(&sorted(player.truth()), 0).value;
         let covered = [6, 10, 30, 100].map(|count| {
             percent(4000, |generator| {
-                let estimate = median(&sorted(player.scores(count, 0.0, generator)));
+                let estimate = median(&sorted(player.scores(count, 0.0, generator)), 0);
                 estimate.interval().is_some() && covers(estimate, truth)
             })
         });
@@ -143,7 +148,7 @@ fn median_intervals_cover_at_least_93_percent() {
 fn rate_intervals_cover_at_least_93_percent_for_every_tile() {
     let intervals = GAME_COUNTS.map(|games| {
         let games = games as u64;
-        Vec::from_iter((0..=games).map(|hits| rate(hits, games)))
+        Vec::from_iter((0..=games).map(|hits| rate(hits, games, 0)))
     });
     for player in players() {
         let least = intervals.each_ref().map(|by_hits| {
@@ -306,7 +311,8 @@ fn the_sequential_test_of_a_rate_keeps_its_error_rates_near_0_and_1_too() {
                 [rate, rate + gain].map(|rate| Outcome {
                     score: 0,
                     largest_tile: 1024 << u32::from(generator.random_bool(rate / 100.0)),
-                    luck: None,
+                    identity: generator.random(),
+                    ..Outcome::default()
                 })
             },
         );

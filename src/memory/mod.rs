@@ -3,14 +3,18 @@
 
 #![allow(unsafe_code)]
 
+mod available;
+
 use std::{
     io,
     ops::{Deref, DerefMut},
+    path::Path,
     ptr::NonNull,
     sync::mpsc,
     thread::{self, JoinHandle},
 };
 
+use available::available;
 use bytemuck::Zeroable;
 use memmap2::MmapMut;
 
@@ -34,7 +38,8 @@ impl<T: Zeroable> Pages<T> {
             .filter(|&bytes| bytes < usize::MAX / 2)
             .ok_or(io::ErrorKind::OutOfMemory)?;
         // The system promises more than it has, and ends the process once that is touched.
-        if bytes > 32 << 20 && available().is_some_and(|available| bytes as u64 > available) {
+        // Systems without Linux's figures refuse the memory, or swap.
+        if bytes > 32 << 20 && available(Path::new("/")).is_some_and(|room| bytes as u64 > room) {
             return Err(io::ErrorKind::OutOfMemory.into());
         }
         let mut map = MmapMut::map_anon(bytes.next_multiple_of(HUGE_PAGE) + HUGE_PAGE)?;
@@ -64,34 +69,6 @@ pub fn spawn_thread(
     })?;
     let _ = has_started.recv();
     Ok(thread)
-}
-
-/// The bytes that this process can still have, within the limits of its control groups.
-#[cfg(target_os = "linux")]
-fn available() -> Option<u64> {
-    use sysinfo::{ProcessRefreshKind, ProcessesToUpdate, System};
-
-    let (mut system, own) = (System::new().ok()?, sysinfo::get_current_pid().ok()?);
-    system.refresh_memory();
-    system.refresh_processes_specifics(
-        ProcessesToUpdate::Some(&[own]),
-        false,
-        ProcessRefreshKind::nothing(),
-    );
-    let group = system
-        .process(own)
-        .and_then(|process| process.cgroup_limits());
-    // A group's free memory leaves out its cache of files, which the system gives back on demand.
-    let room = group.map_or(u64::MAX, |group| {
-        group.total_memory.saturating_sub(group.rss)
-    });
-    Some(system.available_memory().min(room)).filter(|_| system.total_memory() > 0)
-}
-
-/// Other systems refuse the memory, or swap.
-#[cfg(not(target_os = "linux"))]
-fn available() -> Option<u64> {
-    None
 }
 
 impl<T> Deref for Pages<T> {
