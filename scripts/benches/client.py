@@ -2,6 +2,7 @@
 
 Both ask the same engine for the same boards at depth 1, in alternating batches. The
 bare trip writes ready-made bytes and reads up to the answer, with no deadline.
+Last, it counts the answers to `movetime` 1 that reach the caller within that time.
 """
 
 import argparse
@@ -80,6 +81,10 @@ def main() -> None:
                 times[name].append(
                     microseconds_each(ask, inputs[start : start + BATCH])
                 )
+        trips = [
+            microseconds_each(lambda one: engine.best_move(one, movetime=1), [board])
+            for board in boards[:5000]
+        ]
     base = times.pop("bare")
     print(f"bare round trip: {statistics.median(base):.1f} µs")
     for name, batches in times.items():
@@ -87,6 +92,8 @@ def main() -> None:
         print(
             f"added with {name}: {added:.1f} µs (target: under {TARGET_MICROSECONDS})"
         )
+    in_time = statistics.mean(trip <= 1000 for trip in trips)
+    print(f"in time at movetime 1: {in_time:.1%} of {len(trips)} (target: 99%)")
 
 
 if __name__ == "__main__":

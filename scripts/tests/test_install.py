@@ -67,7 +67,13 @@ def test_the_source_distribution_holds_the_package_and_the_crate(tmp_path, run):
     run(sys.executable, "-m", "maturin", "sdist", "--out", tmp_path, cwd=SCRIPTS)
     with tarfile.open(next(tmp_path.glob("*.tar.gz"))) as archive:
         names = archive.getnames()
-    for needed in ["tilefish/_engine.py", "src/main.rs", "default.net", "Cargo.lock", "backend/portable.py"]:
+    for needed in [
+        "tilefish/_engine.py",
+        "src/main.rs",
+        "default.net",
+        "Cargo.lock",
+        "backend/portable.py",
+    ]:
         assert any(name.endswith(needed) for name in names), needed
 
 

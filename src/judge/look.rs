@@ -76,6 +76,16 @@ impl Look {
         f64::from(self.risks[self.slide as usize] - self.risks[self.best() as usize])
     }
 
+    /// Whether every other slide has clearly more risk than the best: a quarter more, and 0.1 points.
+    pub fn has_favourite(&self) -> bool {
+        let least = self.risks[self.best() as usize];
+        self.risks
+            .iter()
+            .filter(|&&risk| risk < 1.25 * least + 0.001)
+            .count()
+            == 1
+    }
+
     /// Whether more than one slide was legal.
     pub fn is_choice(&self) -> bool {
         self.risks.iter().filter(|&&risk| risk < 1.0).count() > 1

@@ -87,7 +87,7 @@ fn judge(
     game: &GameRecord,
     four_chance: Option<f64>,
 ) -> Result<Judgement> {
-    let (mut luck, mut choices, mut best) = (Luck::starting_at(game.start), 0, 0);
+    let (mut luck, mut all, mut clear) = (Luck::starting_at(game.start), [0; 2], [0; 2]);
     let turns = game
         .moves
         .turns()
@@ -95,8 +95,11 @@ fn judge(
     let visit = |look: &Look| {
         luck.add(look.after, look.luck);
         luck.fortune += look.fortune;
-        choices += u64::from(look.is_choice());
-        best += u64::from(look.is_choice() && look.best() == look.slide);
+        for (counts, holds) in [(&mut all, true), (&mut clear, look.has_favourite())] {
+            let holds = holds && look.is_choice();
+            counts[0] += u64::from(holds);
+            counts[1] += u64::from(holds && look.best() == look.slide);
+        }
     };
     let odds = four_chance.map(|percent| percent as f32 / 100.0);
     let walked = with_kernel!(path, |kernel| kernel.run(
@@ -111,8 +114,9 @@ fn judge(
     })?;
     Ok(Judgement {
         luck: odds.map(|_| luck.rounded()),
-        choices,
-        best,
+        choices: all[0],
+        best: all[1],
+        clear: Some(clear),
     })
 }
 

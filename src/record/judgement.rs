@@ -13,6 +13,19 @@ pub struct Judgement {
     pub choices: u64,
     /// Those of them that the judge would have played too.
     pub best: u64,
+    /// The same two counts on the boards where the judge had a clear favourite. Older results lack them.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub clear: Option<[u64; 2]>,
+}
+
+impl Judgement {
+    /// How many more of the judge's slides were played than make it a fit judge of this player.
+    pub fn agreement(&self) -> f64 {
+        match self.clear {
+            Some([choices, best]) => best as f64 - 0.9 * choices as f64,
+            None => self.best as f64 - 0.5 * self.choices as f64,
+        }
+    }
 }
 
 /// The risk that placements took away, summed over each step of the game that it reached.

@@ -5,14 +5,12 @@
 use std::{collections::HashSet, hash::Hash};
 
 use super::{Estimate, Sample, rate};
-use crate::record::{Fortune, GameRecord, Luck};
+use crate::record::{Fortune, GameRecord, Judgement, Luck};
 
 /// The games are dealt into this many groups, and each is adjusted by weights from the rest.
 const FOLDS: usize = 10;
 /// The fitted scale starts at 1, with the weight of this many games.
 const PRIOR_GAMES: f64 = 20.0;
-/// The judge suits a player whose slides it would have chosen at least this often.
-const LEAST_AGREEMENT: f64 = 0.5;
 /// Chance gives this much evidence of foresight, as a natural logarithm, in about one run in a million.
 const FORESIGHT: f32 = 14.0;
 
@@ -35,9 +33,8 @@ pub struct Outcome {
     pub score: u64,
     pub largest_tile: u32,
     pub luck: Option<Luck>,
-    /// The slides that had an alternative, and those of them that the judge would have played too.
-    pub choices: u64,
-    pub best: u64,
+    /// Above zero if the slides were much like the judge's.
+    pub agreement: f64,
     /// The same for copies of one game.
     pub identity: u64,
 }
@@ -49,8 +46,7 @@ impl From<&GameRecord> for Outcome {
             score: game.score,
             largest_tile: game.largest_tile,
             luck: judged.and_then(|judged| judged.luck.clone()),
-            choices: judged.map_or(0, |judged| judged.choices),
-            best: judged.map_or(0, |judged| judged.best),
+            agreement: judged.map_or(0.0, Judgement::agreement),
             identity: game.identity(),
         }
     }
@@ -94,7 +90,7 @@ impl Results {
     /// are many. Going by the results would pick out just the runs in which the adjustment errs.
     pub fn sharpest(games: &[Outcome], measure: Measure) -> Self {
         let judged = games.iter().filter(|game| game.luck.is_some());
-        let agreement = judged.map(|game| game.best as f64 - LEAST_AGREEMENT * game.choices as f64);
+        let agreement = judged.map(|game| game.agreement);
         if agreement.sum::<f64>() > 0.0 && !is_too_lucky(games) {
             Self::adjusted(games, measure)
         } else {

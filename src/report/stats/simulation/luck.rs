@@ -166,7 +166,9 @@ fn middling_players_intervals_cover_at_least_93_percent_where_they_are_shown() {
     for bot in [
         Bot::Careless(0.003),
         Bot::Careless(0.03),
-        Bot::Expectimax(2),
+        Bot::Careless(0.15),
+        Bot::Engine("blend", 2),
+        Bot::Engine("snake", 1),
         Bot::Engine("snake", 2),
     ] {
         let games = outcomes(bot.games_from(2 * count, LATE, TILE));
