@@ -113,7 +113,8 @@ impl Stream {
             let end = [4].into_iter().chain(1..).find(is_end).unwrap_or(1);
             let run = without_spacers(&rest[..end], rows.under_title);
             rest = &rest[end..];
-            for held in run.chunks(if run.len() % 4 > 0 { run.len() } else { 4 }) {
+            let in_fours = run.len().is_multiple_of(4);
+            for held in run.chunks(if in_fours { 4 } else { run.len() }) {
                 let cells = Vec::from_iter(held.iter().map(|held| held.0.clone()));
                 self.emit(held[0].1, cells::board(&cells, notation));
             }
