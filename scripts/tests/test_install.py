@@ -52,7 +52,8 @@ def test_the_wheel_plays_and_referees_with_nothing_on_path(tmp_path, run):
         SCRIPTS / "tests" / "fixtures" / "course", tmp_path / "class" / "one"
     )
     engines = ["--engine", "tilefish", "name=own", "depth=1", "--roster", "class"]
-    run(tilefish, "arena", *engines, "--games", 1, "--out", "out", **stranger)
+    games = ["--games", 1, "--seed", 1, "--out", "out"]
+    run(tilefish, "arena", *engines, *games, **stranger)
     own, student = json.loads(
         run(tilefish, "report", "out", "--json", **stranger).stdout
     )["engines"]
