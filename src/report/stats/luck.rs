@@ -9,6 +9,8 @@ use crate::record::{Fortune, GameRecord, Judgement, Luck};
 
 /// The games are dealt into this many groups, and each is adjusted by weights from the rest.
 const FOLDS: usize = 10;
+/// In slides. A player that is soon lost makes so few that it may agree with the judge by chance.
+const LEAST_AGREEMENT: f64 = 3.0;
 /// The fitted scale starts at 1, with the weight of this many games.
 const PRIOR_GAMES: f64 = 20.0;
 /// Chance gives this much evidence of foresight, as a natural logarithm, in about one run in a million.
@@ -91,7 +93,7 @@ impl Results {
     pub fn sharpest(games: &[Outcome], measure: Measure) -> Self {
         let judged = games.iter().filter(|game| game.luck.is_some());
         let agreement = judged.map(|game| game.agreement);
-        if agreement.sum::<f64>() > 0.0 && !is_too_lucky(games) {
+        if agreement.sum::<f64>() > LEAST_AGREEMENT && !is_too_lucky(games) {
             Self::adjusted(games, measure)
         } else {
             Self::raw(games, measure)

@@ -125,8 +125,8 @@ fn expect_coverage(name: &str, games: &[Outcome]) -> f64 {
             adjusted += shown.len() * usize::from(kind == 0 && measure == Measure::Score);
             if let Some(runs) = Some(shown.len() as f64).filter(|&runs| runs > 0.0) {
                 let covered = 100.0 * shown.iter().filter(|&&holds| holds).count() as f64 / runs;
-                // Two standard errors of the simulation itself, and one run.
-                let least = 93.0 - 2.0 * (93.0 * 7.0 / runs).sqrt() - 100.0 / runs;
+                // Two standard errors of the simulation itself.
+                let least = 93.0 - 2.0 * (93.0 * 7.0 / runs).sqrt();
                 expect(
                     format!("{name}, {count} games, {measure:?}, {what}, shown {runs}"),
                     &[covered],
