@@ -1,16 +1,18 @@
 //! The chance of reaching a tile from a board, by playouts that are adjusted for luck.
 
 use std::{
+    collections::HashMap,
+    panic,
     sync::atomic::{AtomicU64, Ordering::Relaxed},
+    thread,
     time::{Duration, Instant},
 };
 
-use anyhow::Result;
-use rayon::prelude::*;
+use anyhow::{Result, ensure};
 use serde_json::{Value, json};
 
 use crate::{
-    engine::Engine,
+    engine::{Engine, EngineOption, Evaluator},
     game::{Board, Direction, Game, Move},
     judge::Judge,
     limits::Limits,
@@ -19,22 +21,39 @@ use crate::{
     report::stats::{Estimate, Outcome, tile_rate},
 };
 
-/// The search of a playout's moves, unless another is asked for.
-pub const DEFAULT_DEPTH: u32 = 2;
 /// The fewest and the most playouts for each slide when time limits them.
 const FEWEST_GAMES: u64 = 10;
 const MOST_GAMES: u64 = 5000;
+/// The moves of a playout that [`Player::Careful`] may think about, and the risk that it takes for that.
+const CAREFUL_MOVES: usize = 24;
+const CAREFUL_FROM: f64 = 0.03;
+const CAREFUL_NODES: u64 = 30_000;
+/// [`Player::Ordinary`] does not look ahead on one board in this many.
+const HASTY_EVERY: u64 = 4;
 
 /// How many playouts each slide gets.
 #[derive(Clone, Copy)]
 pub enum Effort {
     Games(u64),
+    /// About this long, and longer if that gives too few playouts.
     Time(Duration),
+}
+
+/// Who plays on from the board.
+#[derive(Clone)]
+pub enum Player {
+    /// The engine at depth 2, and with a long search while a playout's first moves are risky. That
+    /// is where a board that the network does not know is saved or lost.
+    Careful,
+    /// The engine at these limits.
+    Limited(Limits),
+    /// Keeps its tiles in a snake from a corner, and looks two slides ahead, or now and then only one.
+    Ordinary,
 }
 
 pub struct Playouts {
     pub judge: Judge,
-    pub limits: Limits,
+    pub player: Player,
     pub effort: Effort,
     pub first_seed: u64,
 }
@@ -72,26 +91,74 @@ pub fn tile_from(text: &str) -> Result<u32, String> {
     parse_tile(text, 4)
 }
 
+/// A player at one engine.
+struct Hand<'a> {
+    player: &'a Player,
+    engine: &'a mut Engine,
+    /// The long searches so far. Playouts from one board meet the same few boards at first.
+    thought: HashMap<Board, Option<Move>>,
+}
+
+impl Hand<'_> {
+    /// The slide on a board that is `played` moves into its playout.
+    fn choose(&mut self, board: Board, played: usize) -> Option<Move> {
+        let Self { engine, .. } = self;
+        let is_hasty = || (board.hashed() >> 32).is_multiple_of(HASTY_EVERY);
+        let quick = match self.player {
+            Player::Limited(limits) => return engine.search(board, limits).best_move(),
+            Player::Ordinary if is_hasty() => engine.search(board, &Limits::depth(1)),
+            _ => engine.search(board, &Limits::depth(2)),
+        };
+        let risk = quick.lines().first()?.risk;
+        if played >= CAREFUL_MOVES || risk.is_none_or(|risk| risk < CAREFUL_FROM) {
+            return quick.best_move();
+        }
+        // With an empty table before and after, it makes no difference whether the answer was known.
+        let choice = *self.thought.entry(board).or_insert_with(|| {
+            engine.new_game();
+            let limits = Limits::nodes(CAREFUL_NODES);
+            engine.search(board, &limits).best_move()
+        });
+        engine.new_game();
+        choice
+    }
+}
+
 impl Playouts {
-    /// Plays with all the `engines` at once. Without a `tile`, it is the next one up.
-    /// `progress` is told the share that is done.
+    /// Plays with all the `engines` at once. Without a `tile`, it is the next one up. `progress` is
+    /// told the share that is done. Once `must_stop` says so, no playout goes on.
     pub fn odds(
         &self,
         engines: &mut [Engine],
         board: Board,
         tile: Option<u32>,
         progress: impl Fn(f64) + Sync,
+        must_stop: impl Fn() -> bool + Sync,
     ) -> Result<Odds> {
         let tile = tile.unwrap_or((2 * board.largest_tile()).clamp(4, 1 << Board::MAX_EXPONENT));
-        engines[0].new_game();
-        let choice = engines[0].search(board, &self.limits).best_move();
+        let mut hands = Vec::new();
+        for engine in engines {
+            engine.set(EngineOption::Goal(Some(tile)))?;
+            if let Player::Ordinary = self.player {
+                engine.set(EngineOption::Evaluator(Evaluator::Snake))?;
+            }
+            hands.push(Hand {
+                player: &self.player,
+                engine,
+                thought: HashMap::new(),
+            });
+        }
+        let choice = hands[0].choose(board, 0);
         let slides = Vec::from_iter(board.legal_slides());
         let is_open = board.largest_tile() < tile && !slides.is_empty();
-        let rounds = if is_open {
-            self.play_rounds(engines, board, tile, progress)?
-        } else {
-            Vec::new()
-        };
+        let mut rounds = Vec::new();
+        if is_open {
+            rounds = self.play_rounds(&mut hands, board, tile, progress, &must_stop)?;
+            ensure!(
+                !rounds.is_empty(),
+                "{tile} is too far from this board for odds in so short a time"
+            );
+        }
         let settled = Estimate::exact(f64::from(board.largest_tile() >= tile));
         let estimate = |place: usize| match is_open {
             true => tile_rate(
@@ -103,27 +170,24 @@ impl Playouts {
         let mut moves = Vec::from_iter(slides.into_iter().zip((0..).map(estimate)));
         moves.sort_by(|a, b| b.1.value.total_cmp(&a.1.value));
         moves.sort_by_key(|&(slide, _)| choice != Some(Move::Slide(slide)));
-        let (overall, games) = (
-            moves.first().map_or(settled, |best| best.1),
-            rounds.len() as u64,
-        );
         Ok(Odds {
             board,
             tile,
-            games,
-            overall,
+            games: rounds.len() as u64,
+            overall: moves.first().map_or(settled, |best| best.1),
             moves,
         })
     }
 
-    /// A round is one playout after each legal slide, all on one seed. Every round that starts is
-    /// finished: to drop those that time overtakes would favour the short ones, which are losses.
+    /// A round is one playout after each legal slide, all on one seed. A round that time overtakes
+    /// is finished, since it is more likely a long one, and so a win. Only `must_stop` drops it.
     fn play_rounds(
         &self,
-        engines: &mut [Engine],
+        hands: &mut [Hand],
         board: Board,
         tile: u32,
         progress: impl Fn(f64) + Sync,
+        must_stop: &(impl Fn() -> bool + Sync),
     ) -> Result<Vec<Vec<Outcome>>> {
         let (started, next) = (Instant::now(), AtomicU64::new(0));
         let done = |rounds: u64| match self.effort {
@@ -144,43 +208,65 @@ impl Playouts {
             })
             .ok()
         };
-        let by_engine = engines.par_iter_mut().flat_map_iter(|engine| {
-            std::iter::from_fn(claim).map(|round| {
+        let work = |hand: &mut Hand| {
+            let rounds = std::iter::from_fn(claim).map_while(|round| {
                 progress(done(round));
                 let seed = self.first_seed.wrapping_add(round);
-                let outcomes = board
+                let games = board
                     .legal_slides()
-                    .map(|slide| self.play(engine, seed, board, slide, tile));
-                Ok((round, outcomes.collect::<Result<Vec<_>>>()?))
-            })
+                    .map(|slide| self.play(hand, seed, board, slide, tile, must_stop));
+                Some((round, games.collect::<Option<Vec<_>>>()?))
+            });
+            Vec::from_iter(rounds)
+        };
+        let (own, others) = hands.split_first_mut().expect("there is an engine");
+        let mut rounds = thread::scope(|scope| {
+            // This thread works too, so the work gets done however few others can be started.
+            let start = |hand| thread::Builder::new().spawn_scoped(scope, || work(hand)).ok();
+            let others = Vec::from_iter(others.iter_mut().map_while(start));
+            let mut rounds = work(own);
+            for other in others {
+                rounds.extend(other.join().unwrap_or_else(|cause| panic::resume_unwind(cause)));
+            }
+            rounds
         });
-        let mut rounds = by_engine.collect::<Result<Vec<_>>>()?;
         rounds.sort_by_key(|round| round.0);
         Ok(rounds.into_iter().map(|round| round.1).collect())
     }
 
+    /// `None` if it was stopped.
     fn play(
         &self,
-        engine: &mut Engine,
+        hand: &mut Hand,
         seed: u64,
         board: Board,
         first: Direction,
         tile: u32,
-    ) -> Result<Outcome> {
-        let mut game = Game::with_odds(seed, Some(board), engine.four_chance());
+        must_stop: &impl Fn() -> bool,
+    ) -> Option<Outcome> {
+        let four_chance = hand.engine.four_chance();
+        let mut game = Game::with_odds(seed, Some(board), four_chance);
         let (mut record, mut next) = (GameRecord::new("", seed, board), Some(Move::Slide(first)));
-        engine.new_game();
-        while let Some(Move::Slide(slide)) = next {
-            record.moves.push(slide, game.slide(slide)?);
+        hand.engine.new_game();
+        for played in 1.. {
+            let Some(Move::Slide(slide)) = next else {
+                break;
+            };
+            let placement = game.slide(slide).expect("the engine's slides are legal");
+            record.moves.push(slide, placement);
             if game.board().largest_tile() >= tile {
                 break;
+            } else if played % 32 == 1 && must_stop() {
+                return None;
             }
-            next = engine.search(game.board(), &self.limits).best_move();
+            next = hand.choose(game.board(), played);
         }
         record.finish(game.board(), game.score(), Ending::GameOver);
-        record.judged = Some(self.judge.judge(&record, engine.four_chance())?);
+        if !matches!(self.player, Player::Ordinary) {
+            record.judged = self.judge.judge(&record, four_chance).ok();
+        }
         // Short playouts are often alike by chance, and each is a draw of its own all the same.
-        Ok(Outcome {
+        Some(Outcome {
             identity: seed,
             ..Outcome::from(&record)
         })

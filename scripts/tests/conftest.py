@@ -19,6 +19,8 @@ QUIET = [
     "--disable-sync",
 ]
 
+pytest_plugins = ["desk"]
+
 
 @pytest.fixture(scope="session")
 def tilefish():
@@ -85,3 +87,15 @@ def browser():
     assert chromium, "these tests need chromium on PATH"
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=chromium, args=QUIET)
+
+
+@pytest.fixture(scope="module", params=["chromium", "firefox-esr"])
+def any_browser(request):
+    """Each of the browsers that our own pages are held to."""
+    program = shutil.which(request.param)
+    assert program, f"these tests need {request.param} on PATH"
+    with sync_playwright() as playwright:
+        if request.param == "chromium":
+            yield playwright.chromium.launch(executable_path=program, args=QUIET)
+        else:
+            yield playwright.firefox.launch(executable_path=program, channel="moz-firefox")

@@ -1,96 +1,20 @@
 """Each job of `tilefish board`, in a real browser."""
 
-import contextlib
 import json
 import os
 import re
-import shlex
-import signal
-import subprocess
-import sys
 import time
 from pathlib import Path
 
 import pytest
+from desk import MARKUP, OPEN, TRAP, choose, keys, line_of, open_file, options, paste, serving
 from playwright.sync_api import expect
 from stepper import press, tiles, tiles_of
 
 from tilefish import Game, legal_moves, read_games, slide
 
-MARKUP = "<img src=x onerror=alert(1)>"
-OPEN = "2 0 0 0/0 4 0 0/0 16 8 0/1024 256 32 2"
-# Every placement after right ends the game.
-TRAP = "16 4 8 8/32 2 16 2/2 32 8 32/64 2 2048 16"
-BOT = """
-import os, sys, tilefish
-with open(sys.argv[1], "a") as pids:
-    print(os.getpid(), file=pids)
-def choose(board):
-    if max(map(max, board)) == 4096:
-        sys.exit("too hard")
-    return tilefish.legal_moves(board)[-1]
-tilefish.serve(choose)
-"""
-
-expect.set_options(timeout=60_000)
-
-
-@contextlib.contextmanager
-def serving(tilefish, folder):
-    (folder / "bot.py").write_text(BOT)
-    bot = shlex.join([sys.executable, str(folder / "bot.py"), str(folder / "pids")])
-    command = [
-        tilefish,
-        "board",
-        "--no-open",
-        "--port=0",
-        "--engine",
-        bot,
-        f"name={MARKUP}",
-    ]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process:
-        try:
-            yield process, process.stdout.readline().strip()
-        finally:
-            process.send_signal(signal.SIGINT)
-
-
-@pytest.fixture(scope="module")
-def server(tilefish, tmp_path_factory):
-    with serving(tilefish, tmp_path_factory.mktemp("board")) as served:
-        yield served
-
-
-@pytest.fixture
-def page(browser, server):
-    """Any script error, dialog or request to another address fails the test."""
-    context = browser.new_context(permissions=["clipboard-read", "clipboard-write"])
-    page, faults = context.new_page(), []
-    page.on("pageerror", lambda error: faults.append(error))
-    page.on("dialog", lambda dialog: (faults.append(dialog), dialog.dismiss()))
-    page.on(
-        "request",
-        lambda request: "//127.0.0.1:" in request.url or faults.append(request),
-    )
-    page.goto(server[1])
-    yield page
-    context.close()
-    assert faults == []
-
-
-def choose(page, label):
-    page.get_by_role("radio", name=label, exact=True).check()
-
-
-def paste(page, text, board=None):
-    page.get_by_label("Board to paste").fill(text)
-    press(page, "Set board")
-    shown = [str(tile or "") for tile in tiles_of(board or text)]
-    expect(page.locator(".stepper .cell")).to_have_text(shown)
-
-
-def open_file(page, path):
-    page.locator("[type=file]").set_input_files(path)
+WIN = "1024 1024 64 32/2 4 2 128/64 2 4 16/0 8 32 2"
+WEAK = ["--engine", "tilefish", f"name={MARKUP}", "depth=1", "option.Evaluator=blend"]
 
 
 def test_a_board_is_set_up_by_clicks_or_keys_and_copied(page):
@@ -102,11 +26,8 @@ def test_a_board_is_set_up_by_clicks_or_keys_and_copied(page):
     for key in ["ArrowDown", "+", "+", "+", "-", "ArrowLeft", "+"]:
         page.keyboard.press(key)
     press(page, "Copy board")
-    expect(page.locator(".message")).to_contain_text("Copied")
-    assert (
-        page.evaluate("navigator.clipboard.readText()")
-        == "0 131072 0 0/2 4 0 0/0 0 0 0/0 0 0 0"
-    )
+    copied = "0 131072 0 0/2 4 0 0/0 0 0 0/0 0 0 0"
+    expect(page.get_by_label("Board to paste")).to_have_value(copied)
 
 
 def test_a_bad_paste_or_upload_stays_text_and_keeps_the_game(page, tmp_path):
@@ -124,19 +45,41 @@ def test_a_bad_paste_or_upload_stays_text_and_keeps_the_game(page, tmp_path):
     assert page.locator("img").count() == 0
 
 
-def test_risks_deepen_and_the_odds_come_when_asked(page):
+def test_risks_deepen_and_both_players_odds_follow(page):
     paste(page, TRAP)
     expect(page.locator(".arrow.best.left")).to_be_visible()
-    expect(page.locator("[data-slide=right] .risk")).to_have_text(
-        re.compile(r"(99|100)\.\d%")
-    )
+    right = page.locator("[data-slide=right]")
+    expect(right.locator(".risk")).to_have_text(re.compile(r"(99|100)\.\d%"))
+    expect(right.locator(".warning")).to_have_text("may end it")
     expect(page.locator("[data-slide=up] .risk")).to_have_text("")
-    paste(page, OPEN)
-    page.wait_for_function("() => current().searches > 2 && current().depth > 3")
-    expect(page.locator("h2 .note")).to_contain_text("depth")
-    press(page, "Odds of reaching")
-    expect(page.locator(".odds")).to_contain_text("reach 2048")
-    expect(page.locator("[data-slide=left] .chance")).to_contain_text("%")
+    paste(page, "512 8 256 4/64 32 2 128/4 16 128 8/8 2 4 4")
+    page.get_by_label("Goal").select_option("1024")
+    expect(page.locator("th").last).to_have_text("Ordinary playermakes 1024")
+    expect(page.locator(".odds")).to_contain_text("games for each slide")
+    own, ordinary = (
+        int(re.search(r"\d+", text)[0])
+        for text in page.locator(".is-best .chance").all_text_contents()
+    )
+    assert own > ordinary
+
+
+def test_the_winning_slide_is_marked_and_is_no_blunder(page):
+    paste(page, WIN)
+    expect(page.locator("[data-slide=left] .risk")).to_have_text("0.000%")
+    keys(page, "ArrowLeft")
+    expect(page.locator(".remark")).to_have_text("You made 2048!")
+    press(page, "Back")
+    expect(page.locator(".remark")).to_have_text("")
+    press(page, "Next")
+    press(page, "Go for 4096")
+    expect(page.get_by_label("Goal")).to_have_value("4096")
+
+
+def test_leaving_the_corner_is_warned_of(page):
+    paste(page, "1024 512 256 64/8 16 32 4/2 4 2 0/0 0 0 0")
+    expect(page.locator("[data-slide=down] .warning")).to_have_text("loses corner")
+    keys(page, "ArrowDown")
+    expect(page.locator(".remark")).to_contain_text("corner")
 
 
 def test_play_by_keys_and_swipes_with_undo_and_a_blunder(page):
@@ -144,8 +87,10 @@ def test_play_by_keys_and_swipes_with_undo_and_a_blunder(page):
     page.get_by_label("Hints").uncheck()
     expect(page.locator(".arrow")).to_have_count(0)
     page.keyboard.press("ArrowRight")
-    expect(page.locator(".message")).to_contain_text("Blunder: right")
-    expect(page.locator(".remark")).to_have_text("The game is over.")
+    expect(page.locator(".remark")).to_contain_text("The game is over. A blunder: right")
+    press(page, "Last chance: move 1")
+    expect(page.locator(".remark")).to_contain_text("and left was best")
+    expect(page.locator(".arrow.best.left")).to_be_visible()
     page.keyboard.press("z")
     assert tiles(page) == tiles_of(TRAP)
     box = page.locator(".board").bounding_box()
@@ -157,52 +102,71 @@ def test_play_by_keys_and_swipes_with_undo_and_a_blunder(page):
     expect(page.locator(".status")).to_have_text("After move 1. Score 16.")
 
 
-def test_a_followed_game_needs_only_its_new_tiles(page):
+def enter(page, game, move, by_key=False):
+    """Plays the move in the other game, and enters it on the page."""
+    slid = [tile for row in slide(game.board, move)[0] for tile in row]
+    keys(page, f"Arrow{move.title()}" if by_key else "Enter")
+    assert tiles(page) == slid
+    game.slide(move)
+    after = [tile for row in game.board for tile in row]
+    cell = next(cell for cell in range(16) if slid[cell] != after[cell])
+    if after[cell] == 4:
+        choose(page, "4")
+    page.locator(".slot").nth(cell).dblclick()
+    return after
+
+
+def test_a_followed_game_holds_only_what_was_entered(page):
     game = Game(3, start=OPEN, four_chance=50)
     paste(page, OPEN)
     choose(page, "Follow")
     for turn in range(6):
-        expect(page.locator(".status")).to_contain_text(f"After move {turn + 1}.")
+        expect(page.locator(".instruction")).to_contain_text("press Done")
+        assert len(line_of(page)) == 1 + turn
+        assert tiles(page) == [tile for row in game.board for tile in row]
         move = page.locator(".instruction").text_content().split()[1].strip(",")
         if turn == 3:
             move = next(other for other in legal_moves(game.board) if other != move)
-            page.keyboard.press(f"Arrow{move.title()}")
-        slid = [tile for row in slide(game.board, move)[0] for tile in row]
-        assert tiles(page) == slid
-        game.slide(move)
-        after = [tile for row in game.board for tile in row]
-        cell = next(cell for cell in range(16) if slid[cell] != after[cell])
-        page.locator(".slot").nth(cell).click(
-            button="left" if after[cell] == 2 else "right"
-        )
+        assert enter(page, game, move, by_key=turn == 3) == tiles(page)
+
+
+def test_an_old_entry_is_mended_and_the_later_ones_follow(page):
+    paste(page, "2 0 0 0/0 0 0 0/0 0 0 0/0 0 0 0")
+    choose(page, "Follow")
+    for key, cell in [("ArrowRight", 12), ("ArrowUp", 13), ("ArrowLeft", 15)]:
+        keys(page, key)
+        page.locator(".slot").nth(cell).click()
+    keys(page, ",", ",")
+    press(page, "Mend tile")
+    page.locator(".slot").nth(8).click(button="right")
+    assert line_of(page)[1:] == ["right 4@a3", "up 2@b4", "left 2@d4"]
+    keys(page, "z", "z")
+    assert line_of(page)[1:] == ["right 2@a4", "up 2@b4", "left 2@d4"]
 
 
 def test_an_opened_game_is_stepped_through_varied_kept_and_saved(
     page, tilefish, run, tmp_path
 ):
-    weak = [
-        "--engine",
-        "tilefish",
-        f"name={MARKUP}",
-        "depth=1",
-        "option.Evaluator=blend",
-    ]
-    run(tilefish, "arena", *weak, "--games", 3, "--out", tmp_path / "out")
+    run(tilefish, "arena", *WEAK, "--games", 3, "--out", tmp_path / "out")
     games = list(read_games(tmp_path / "out"))
     open_file(page, tmp_path / "out")
     expect(page.locator(".message")).to_contain_text(f"{MARKUP} on seed")
     best = max(games, key=lambda game: game.score)
-    page.get_by_label("Game of the file").select_option(str(games.index(best)))
+    with open(tmp_path / "out", "a") as file:
+        file.write("\n")
+    page.reload()
+    expect(page.locator(".message")).to_contain_text(f"{MARKUP} on seed")
+    page.get_by_label("Game of the file").select_option(index=1 + games.index(best))
     expect(page.locator(".message")).to_contain_text(f"on seed {best.seed},")
     turns = list(best.turns())
 
     press(page, "First")
     press(page, "Next mistake")
-    expect(page.locator(".remark")).to_contain_text("A mistake")
+    expect(page.locator(".remark")).to_contain_text("to the risk")
     number = int(page.locator(".status").text_content().split()[1])
     board, played = turns[number - 1]
     assert tiles(page) == [tile for row in board for tile in row]
-    expect(page.locator(f".arrow.played.{played}")).to_be_visible()
+    expect(page.locator(f".arrow.{played}")).to_be_visible()
     expect(page.locator(".mistake").first).to_be_attached()
 
     other = next(move for move in legal_moves(board) if move != played)
@@ -210,16 +174,62 @@ def test_an_opened_game_is_stepped_through_varied_kept_and_saved(
     varied = tiles(page)
     page.reload()
     assert tiles(page) == varied
-    with page.expect_download() as download:
-        press(page, "Save game")
-    saved = json.loads(
-        run(tilefish, "review", download.value.path(), "--json", "--depth", 1).stdout
-    )
+    text = "\n".join(line_of(page))
+    saved = json.loads(run(tilefish, "review", "-", "--json", "--depth", 1, input=text).stdout)
     assert (saved["moves"], tiles_of(saved["last_board"])) == (number, varied)
     press(page, "Back to the opened game")
     expect(page.locator(".status")).to_contain_text(
         f"Move {number} of {len(turns)}: {played}"
     )
+
+
+def test_save_game_downloads_the_line(page, any_browser):
+    if any_browser.browser_type.name != "chromium":
+        pytest.skip("the driver sees no downloads in Firefox")
+    paste(page, OPEN)
+    keys(page, "ArrowLeft")
+    with page.expect_download() as download:
+        press(page, "Save game")
+    assert Path(download.value.path()).read_text().splitlines() == line_of(page)
+
+
+def test_each_of_a_files_duels_opens_under_the_files_odds(page, tilefish, run, tmp_path):
+    other = ["--engine", "tilefish", "depth=1"]
+    duels = ["--duel", *WEAK, *other, "name=a", *other, "name=b", "option.Evaluator=snake"]
+    out = ["--games", 1, "--four-chance", 100, "--out", tmp_path / "out"]
+    run(tilefish, "arena", *duels, *out)
+    games = list(read_games(tmp_path / "out"))
+    assert len({(game.engine, game.seed) for game in games}) < len(games)
+    open_file(page, tmp_path / "out")
+    for number, game in enumerate(games):
+        page.get_by_label("Game of the file").select_option(index=1 + number)
+        expect(page.locator(".message")).to_contain_text(f"{game.engine} on seed {game.seed}, score {game.score:,}:")
+    press(page, "First")
+    with page.expect_request("**/odds") as request:
+        press(page, "Odds")
+    assert request.value.url.endswith("odds") and page.evaluate("state.game.fourChance") == 100
+    expect(page.locator(".files .cause")).to_contain_text("100% of new tiles are 4s")
+
+
+def test_a_slow_open_gives_way_to_a_later_action(page, tilefish, run, tmp_path):
+    run(tilefish, "arena", *WEAK, "--games", 1, "--out", tmp_path / "out")
+    with page.expect_response("**/open/**"):
+        open_file(page, tmp_path / "out")
+        paste(page, OPEN)
+    expect(page.locator(".odds")).to_contain_text("games for each slide")
+    assert line_of(page) == [OPEN]
+
+
+def test_lists_and_buttons_give_the_keys_back(page):
+    press(page, "New game")
+    keys(page, "ArrowLeft", "ArrowRight", "ArrowDown")
+    played = line_of(page)
+    keys(page, "Space")
+    assert line_of(page) == played
+    page.get_by_label("Goal").focus()
+    keys(page, "ArrowUp", "ArrowDown")
+    assert len(line_of(page)) > len(played)
+    expect(page.get_by_label("Goal")).to_have_value("2048")
 
 
 def test_a_bot_is_watched_beside_tilefish_and_may_die(page):
@@ -232,12 +242,19 @@ def test_a_bot_is_watched_beside_tilefish_and_may_die(page):
     paste(page, OPEN.replace("1024", "4096"))
     press(page, "Start")
     expect(page.locator(".message")).to_contain_text("too hard")
+    page.reload()
+    expect(page.locator(".message")).to_contain_text("too hard")
     assert 4096 in tiles(page)
+
+    paste(page, OPEN.replace("1024", "8192"))
+    press(page, "One move")
+    expect(page.locator(".message")).to_contain_text(f"Waiting for {MARKUP}")
+    expect(page.locator(".status")).to_contain_text("Move 1 of 1")
 
     press(page, "New game")
     page.get_by_label("Speed").fill("7")
     press(page, "Start")
-    expect(page.locator(".remark")).to_have_text("The game is over.")
+    expect(page.locator(".remark")).to_contain_text("The game is over.")
     press(page, "New game")
     page.get_by_label("Engine", exact=True).select_option("Tilefish")
     press(page, "Start")
@@ -245,12 +262,23 @@ def test_a_bot_is_watched_beside_tilefish_and_may_die(page):
     press(page, "Stop")
 
 
-def test_it_fits_a_phone(page):
-    page.set_viewport_size({"width": 390, "height": 800})
+OUT_OF_PLACE = """targets => targets.filter(target => {
+    const { left, right, top, bottom, width, height } = target.getBoundingClientRect();
+    const isIn = left >= 0 && top >= 0 && right <= innerWidth && bottom <= innerHeight;
+    return width > 0 && !(isIn && Math.min(width, height) >= 43.9);
+}).map(target => target.outerHTML.slice(0, 80))"""
+
+
+@pytest.mark.parametrize(("width", "height"), [(390, 664), (1280, 800)])
+def test_each_job_fits_the_screen(page, width, height):
+    page.set_viewport_size({"width": width, "height": height})
     paste(page, "131072 65536 32768 16384/8192 4096 2048 1024/512 256 128 64/8 4 2 0")
+    page.evaluate("scrollTo(0, 0)")
+    targets = page.locator(".job").locator("button, select, input:not([type=checkbox]), .switch, table")
     for mode in ["Play", "Follow", "Set up", "Watch"]:
         choose(page, mode)
-        assert page.evaluate("document.documentElement.scrollWidth") <= 390
+        assert page.evaluate("document.documentElement.scrollWidth") <= width
+        assert targets.evaluate_all(OUT_OF_PLACE) == [], mode
     fits = "cells => cells.every(cell => cell.scrollWidth <= cell.clientWidth)"
     assert page.locator(".cell").evaluate_all(fits)
 
@@ -273,7 +301,7 @@ def test_the_engine_goes_idle_once_the_page_is_closed(page, server):
     pytest.fail("the engine is still at work")
 
 
-def test_ctrl_c_leaves_no_process_and_the_page_keeps_its_game(page, tilefish, tmp_path):
+def test_ctrl_c_leaves_no_process_and_the_page_waits_for_the_next(page, tilefish, tmp_path):
     with serving(tilefish, tmp_path) as (process, address):
         page.goto(address)
         paste(page, OPEN)
@@ -286,3 +314,6 @@ def test_ctrl_c_leaves_no_process_and_the_page_keeps_its_game(page, tilefish, tm
             os.kill(int(pid), 0)
     expect(page.locator(".message")).to_contain_text("the game is kept")
     assert 1024 in tiles(page)
+    with serving(tilefish, tmp_path, address.split(":")[2].strip("/")):
+        expect(page.locator(".message")).to_have_text("")
+        expect(page.locator(".odds")).to_contain_text("Depth")

@@ -39,9 +39,9 @@ def results(tmp_path_factory):
 
 
 @pytest.fixture
-def show(browser, tmp_path):
+def show(any_browser, tmp_path):
     """Opens a command's page. Any script error, dialog or further request fails the test."""
-    page = browser.new_page()
+    page = any_browser.new_page()
     path = tmp_path / "page.html"
     faults = []
     page.on("pageerror", lambda error: faults.append(error))
@@ -134,7 +134,8 @@ def test_buttons_keys_and_the_slider_step_through_a_game(show, results):
 
 def test_a_review_leads_to_each_mistake(show, results):
     page, review = show("review", results, "--engine", NAMES[2], "--nodes", 2000)
-    expect(page.locator("h2").first).to_contain_text(NAMES[2])
+    expect(page.locator("h2").nth(1)).to_contain_text(NAMES[2])
+    assert tiles(page) == tiles_of(review["last_chance"]["board"])
     assert page.locator(".habit").count() == len(review["profile"]["habits"]) > 0
     assert page.locator(".mistake").count() == len(review["mistakes"]) > 0
     for mistake in reversed(review["mistakes"]):
@@ -143,7 +144,9 @@ def test_a_review_leads_to_each_mistake(show, results):
         expect(page.locator(".remark")).to_contain_text(f"for {mistake['best']}.")
         for kind in ("best", "played"):
             expect(page.locator(f".arrow.{kind}.{mistake[kind]}")).to_be_visible()
+    page.set_viewport_size({"width": 390, "height": 500})
     press(page, "Show")
+    expect(page.locator(".stepper .board")).to_be_in_viewport(ratio=0.95)
     assert tiles(page) == tiles_of(review["last_chance"]["board"])
     plot = page.locator(".plot")
     plot.click(position={"x": 2, "y": plot.bounding_box()["height"] / 2})
@@ -181,3 +184,15 @@ def test_a_report_takes_a_title_and_states_its_conditions(show, results):
     assert page.title() == page.locator("h1").text_content() == NAMES[2]
     expect(page.locator("main > p")).to_contain_text("6 games, on the same seeds")
     expect(page.get_by_role("cell", name="evaluator=blend")).to_be_visible()
+
+
+def test_a_report_explains_crises_and_compares_neighbours(show, results):
+    page, report = show("report", results)
+    expect(page.get_by_text("A crisis is")).to_have_count(1)
+    steps = page.locator("section", has_text="compared with the next").locator("tbody tr")
+    pairs = [row.locator("td").all_text_contents()[:2] for row in steps.all()]
+    ranked = [engine["name"] for engine in report["engines"]]
+    assert pairs == [ranked[:2], ranked[1:]]
+    rates = page.locator("section", has_text="Percent of games reaching").locator("th")
+    columns = [int(text) for text in rates.all_text_contents() if text.isdigit()]
+    assert len(columns) > 4 and columns == sorted(columns)

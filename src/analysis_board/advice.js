@@ -1,112 +1,103 @@
-// What the engine says of the board: each slide's risk, and the odds.
+// What the engine says of the boards: each slide's risk, and the odds. One request is under way at a time.
 
-// Each search of a board is longer than the last, and after the last the engine is idle.
-const HINT_MILLISECONDS = [10, 60, 300, 1000, 1000];
+// Each search of a board is longer than the last. The odds come after the third, and then the engine is idle.
+const HINT_MILLISECONDS = [10, 60, 300, 1000];
+const SEARCHES_BEFORE_ODDS = 3;
+const RETRY_MILLISECONDS = 1000;
+const PLAYERS = ["tilefish", "ordinary"];
 
-/** Sends a request. A failure is an error with the server's own words. */
-async function ask(path, body) {
-  const options = { method: "POST", body: body instanceof Blob ? body : JSON.stringify(body) };
-  const response = await fetch(path, options).catch(() => {
-    throw new Error("Tilefish does not answer. Start `tilefish board` again; the game is kept.");
-  });
-  const answer = await response.json();
-  if (!response.ok) throw new Error(answer.error);
-  return answer;
-}
+/** For each board: its `risks`, best first, their `depth`, its `searches`, and the odds of each of PLAYERS. */
+let advice = new WeakMap();
+const adviceOn = (twig) => advice.get(twig) ?? advice.set(twig, { searches: 0 }).get(twig);
 
-const complain = (error) => say(error.message, true);
-
-/** Searches a frame's board once more, unless that is under way. */
-function deepen(frame) {
-  const searches = frame.searches ?? 0;
-  frame.searching ??= ask("hint", { cells: frame.cells, milliseconds: HINT_MILLISECONDS[searches] })
-    .then(({ risks, depth }) => {
-      frame.searches = searches + 1;
-      // A search that had to give way to another says less than the one before.
-      if (depth >= (frame.depth ?? 0) && !frame.isSettled) Object.assign(frame, { risks, depth });
-    })
-    .finally(() => delete frame.searching);
-  return frame.searching;
-}
-
+/** The board that the request under way is to stay with, and how to end that request. */
+let asking = null;
 let isAdvising = false;
 
-/** Deepens the search of whichever board is shown, until that has had all its searches. */
+/** Takes each slide's number, risk and habit. The verdicts on the slides played come from the same figures. */
+function setRisks(twig, ranked, depth) {
+  const risks = ranked.map(([number, risk, habit]) => ({ slide: SLIDES[number], risk, habit }));
+  Object.assign(adviceOn(twig), { risks, depth });
+  judgeSlides(twig);
+}
+
+function judgeSlides(twig) {
+  const { risks } = adviceOn(twig);
+  for (const child of twig.children.filter(({ via }) => via && risks)) {
+    const { risk, habit } = risks.find(({ slide }) => slide === child.via);
+    child.verdict = { ...child.verdict, best: risks[0].slide, bestRisk: risks[0].risk, playedRisk: risk, habit };
+    if (twig.slide === child.via) copyVerdict(child, twig);
+  }
+}
+
+async function search(game, twig, signal) {
+  const known = adviceOn(twig);
+  // A verdict that a review gave is not replaced by that of a glance.
+  const step = Math.max(known.searches, twig.judged && !known.risks ? 1 : 0);
+  const isNew = twig.children.some((child) => !child.verdict);
+  const { risks, depth } = await askAbout("hint", game, twig, { milliseconds: HINT_MILLISECONDS[step] }, signal);
+  if (known !== adviceOn(twig)) return;
+  known.searches = step + 1;
+  // A search that had to give way to another says less than the one before.
+  if (depth >= (known.depth ?? 0) && !known.isSettled) setRisks(twig, risks, depth);
+  if (isNew && state.games.has(game)) keep(game);
+}
+
+async function askOdds(game, twig, player, signal) {
+  const known = adviceOn(twig);
+  const more = { tile: goalOn(twig.cells), ordinary: player === "ordinary", seed: randomSeed() };
+  known[player] = await askAbout("odds", game, twig, more, signal).catch((error) => {
+    if (signal.aborted || error.message === SILENT) throw error;
+    return { error: error.message };
+  });
+}
+
+const showsAdvice = () => state.hints || state.mode !== "play";
+
+/** The most urgent request. It has a `twig` if it is of no use once another board is shown. */
+function nextRequest() {
+  const [{ game, line }, shown] = [state, subject()];
+  const known = adviceOn(shown);
+  const deepen = (twig) => ({ twig, send: (signal) => search(game, twig, signal) });
+  if (!known.searches) return deepen(shown);
+  const unjudged = line.findLast((twig) => twig.slide && !twig.judged && !adviceOn(twig).risks);
+  if (unjudged) return { ...deepen(unjudged), twig: undefined };
+  const player = !isOver(shown.cells) && PLAYERS.find((name) => !known[name]);
+  if (player && (known.wantsOdds || (showsAdvice() && known.searches >= SEARCHES_BEFORE_ODDS))) {
+    return { twig: shown, send: (signal) => askOdds(game, shown, player, signal) };
+  }
+  return known.searches < HINT_MILLISECONDS.length && !known.isSettled ? deepen(shown) : undefined;
+}
+
+/** Has the board shown looked at. A request about another board is ended, so that nothing waits for it. */
 async function advise() {
-  if (watching) return;
-  // A new board must not wait for the long search of the last.
-  if (!subject().searches) await deepen(subject());
-  drawAdvice();
+  if (asking?.twig && (asking.twig !== subject() || watching)) asking.controller.abort();
   if (isAdvising) return;
   isAdvising = true;
-  try {
-    while (!watching && !subject().isSettled && subject().searches < HINT_MILLISECONDS.length) {
-      await deepen(subject());
-      drawAdvice();
+  for (let request; !watching && (request = nextRequest());) {
+    asking = { twig: request.twig, controller: new AbortController() };
+    try {
+      await request.send(asking.controller.signal);
+    } catch (error) {
+      complain(error);
+      if (!asking.controller.signal.aborted) await pause(RETRY_MILLISECONDS);
     }
-  } finally {
-    isAdvising = false;
+    redraw();
   }
+  [asking, isAdvising] = [null, false];
 }
 
-/** Judges the slide that a person played on a frame, and tells them if it was a blunder. */
-async function judgeSlide(frame) {
-  const { slide } = frame;
-  if (!frame.risks) await deepen(frame);
-  if (frame.slide !== slide) return;
-  frame.judged = judge(slide, frame.risks);
-  const { best, bestRisk, playedRisk } = frame.judged;
-  if (addedRisk(frame) >= data.blunder) {
-    say(`Blunder: ${slide} raised the risk to ${percent(playedRisk)}, and ${best} kept it at ${percent(bestRisk)}.`, true);
-  }
-  changed();
+function wantOdds() {
+  stopWatching();
+  adviceOn(subject()).wantsOdds = true;
+  redraw();
+  advise();
 }
 
-const advice = {
-  rows: html("div", { class: "slides" }),
-  depth: html("span", { class: "note" }),
-  odds: html("p", { class: "odds", role: "status" }),
-  tile: html("select", { "aria-label": "Tile to reach" }, html("option", { value: "" }, "the next tile"),
-    ...Array.from({ length: 11 }, (_, step) => html("option", {}, String(128 << step)))),
-  ask: button("Odds of reaching", askOdds),
-};
-
-async function askOdds() {
-  const frame = subject();
-  if (advice.ask.ariaBusy) return;
-  advice.ask.ariaBusy = "true";
-  drawAdvice();
-  frame.odds = await ask("odds", { cells: frame.cells, tile: Number(advice.tile.value) || null, seed: randomSeed() }).catch(complain);
-  advice.ask.ariaBusy = null;
-  drawAdvice();
-}
-
-const chance = (share) => `${(100 * share).toFixed(1)}%`;
-const span = ({ low, high }) => `${chance(low)} to ${chance(high)}`;
-
-function slideRow(frame, slide, risk, best) {
-  const chooser = frame.judged?.by ?? "played";
-  const tags = [slide === best && html("span", { class: "tag best" }, "Tilefish"),
-    slide === frame.slide && html("span", { class: `tag${slide === best ? "" : " played"}` }, chooser)];
-  const odds = frame.odds?.moves[slide];
-  return html("div", { class: `slide${slide === best ? " is-best" : ""}`, "data-slide": slide },
-    html("span", { class: "name" }, slide),
-    html("span", { class: "tags" }, ...tags.filter(Boolean)),
-    html("span", { class: "chance", title: odds ? span(odds) : false }, odds ? `${chance(odds.value)} reach` : ""),
-    html("span", { class: "risk" }, risk === undefined ? "" : percent(risk)),
-    html("span", { class: "bar" }, html("span", { style: `width: ${100 * Math.sqrt(risk ?? 0)}%` })));
-}
-
-function drawAdvice() {
-  const frame = subject();
-  const isShown = state.hints || state.mode !== "play";
-  const risks = new Map((isShown ? frame.risks ?? [] : []).map(([number, risk]) => [SLIDES[number], risk]));
-  const best = isShown ? [...risks.keys()][0] ?? frame.judged?.best : undefined;
-  advice.rows.replaceChildren(...SLIDES.map((slide) =>
-    fill(slideRow(frame, slide, risks.get(slide), best), { "aria-disabled": !isLegal(frame.cells, slide) }, [])));
-  advice.depth.textContent = isShown ? (frame.depth ? `depth ${frame.depth}` : "") : "hints are off";
-  view.point(best, frame.slide);
-  const { odds } = frame;
-  advice.odds.textContent = advice.ask.ariaBusy ? "Playing on from here…"
-    : odds ? `${chance(odds.odds.value)} reach ${odds.tile} (${span(odds.odds)}), in ${grouped(odds.games)} games at depth 2.` : "";
+function setGoal(goal) {
+  state.goal = goal;
+  advice = new WeakMap();
+  asking?.controller.abort();
+  visit(place());
+  keep();
 }

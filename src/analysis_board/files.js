@@ -1,24 +1,27 @@
-// Boards and games in and out: paste, open, copy and save.
+// Boards and games in and out: paste, open, copy and save, and the lists of games and of lines.
 
 const boardText = (cells) =>
   [0, 4, 8, 12].map((first) => cells.slice(first, first + 4).map((exponent) => (exponent ? 2 ** exponent : 0)).join(" ")).join("/");
 
-/** A board and its moves, as `tilefish review` reads them. */
+/** The line shown, as `tilefish review` reads it: a board and its moves. */
 function gameText() {
-  const turn = ({ slide, cell, isFour }) => (cell === undefined ? slide : `${slide} ${isFour ? 4 : 2}@${cellName(cell)}`);
-  return stretchesOf(state.frames).flatMap(({ start, turns }) => [boardText(start), ...turns.map(turn)]).join("\n") + "\n";
+  const entry = (twig) => {
+    const { slide, cell, isFour } = turnTo(twig);
+    return !slide ? boardText(twig.cells) : twig.pending ? slide : `${slide} ${isFour ? 4 : 2}@${cellName(cell)}`;
+  };
+  return state.line.map(entry).join("\n") + "\n";
 }
 
-function upload(path, blob) {
-  if (blob.size <= data.largest_upload * 2 ** 20) return ask(path, blob);
-  return Promise.reject(new Error(`it is over ${data.largest_upload} MiB; \`tilefish review\` reads files of any size`));
+function refuseIfLarge(blob) {
+  if (blob.size > data.largest_upload * 2 ** 20) throw new Error(`it is over ${data.largest_upload} MiB; \`tilefish review\` reads files of any size`);
+  return blob;
 }
 
 async function pasteBoard(text) {
+  const action = ++state.actions;
   try {
-    const { cells, boards } = await upload("paste", new Blob([text]));
-    stopWatching();
-    gameChoice.hidden = true;
+    const { cells, boards } = await ask("paste", refuseIfLarge(new Blob([text])));
+    if (action !== state.actions) return;
     setBoard(cells);
     say(boards > 1 ? `This is the first of ${grouped(boards)} boards. To step through a game, open it as a file.` : "");
   } catch (error) {
@@ -26,27 +29,48 @@ async function pasteBoard(text) {
   }
 }
 
-let openedFile = null;
-const gameChoice = html("select", { "aria-label": "Game of the file", hidden: "", change: () => openFile(openedFile, gameChoice.value) });
+// The last results file that was opened is kept as it was then, so that its list of games stays true.
+const FILE_CACHE = "tilefish-file";
+let lastFile = null;
 
-async function openFile(file, number = "") {
-  say(`Reviewing ${file.name}…`);
+async function keepFile(id, blob) {
+  lastFile = { id, blob };
+  await caches.delete(FILE_CACHE);
+  await (await caches.open(FILE_CACHE)).put(id, new Response(blob));
+}
+
+async function keptFile(id) {
+  const blob = lastFile?.id === id ? lastFile.blob : await caches.match(id).then((response) => response?.blob());
+  if (!blob) throw new Error("the browser has not kept it, so open it again");
+  return blob;
+}
+
+/** Opens the game of a file that has this number, or else its worst. `bytes` is a promise of the file's. */
+async function openGame({ id, name }, bytes, number = "") {
+  const action = ++state.actions;
+  say(`Reviewing ${name}…`);
   try {
-    const review = await upload(number === "" ? "open" : `open/${number}`, file);
-    stopWatching();
-    state.mode = "play";
-    startFrom(addReview(framesOf(review.playbacks), review), 0);
-    state.isOpened = true;
-    if (review.review.mistakes.length) viewer.goToMove(review.review.mistakes[0].move);
+    const blob = await bytes;
+    const review = await ask(`open/${state.goal}/${number}`, blob);
     const [problem] = review.review.problems;
-    say([review.caveat, problem && `Line ${problem.line}: ${problem.cause}.`, review.summary, review.forfeit].filter(Boolean).join(" "), Boolean(problem));
-    openedFile = file;
-    gameChoice.replaceChildren(html("option", { value: "" }, "The lowest score"), ...review.games.map(([engine, seed, score], value) =>
-      html("option", { value }, `${engine}, seed ${seed}, score ${grouped(score)}`)));
-    Object.assign(gameChoice, { value: number, hidden: review.games.length < 2 });
+    const summary = [review.caveat, problem && `Line ${problem.line}: ${problem.cause}.`, review.summary].filter(Boolean).join(" ");
+    const game = { ...emptyGame(name, review.four_chance), summary, fault: review.forfeit ?? undefined, file: { id, name, number, games: review.games } };
+    const line = addFrames(game, addReview(framesOf(review.playbacks), review));
+    game.opened = game.tip = line.at(-1).index;
+    if (review.games.length > 1 && lastFile?.id !== id) keepFile(id, blob).catch(() => {});
+    if (action !== state.actions) return;
+    const first = review.review.last_chance ?? review.review.mistakes[0];
+    state.mode = "play";
+    act(game, line.at(-1), line[0]);
+    if (first) viewer.goToMove(first.move);
   } catch (error) {
-    say(`${file.name} cannot be opened: ${error.message}`, true);
+    if (action === state.actions) say(`${name} cannot be opened: ${error.message}`, true);
   }
+}
+
+function openFile(file) {
+  const copy = async () => new Blob([await refuseIfLarge(file).arrayBuffer()]);
+  openGame({ id: randomSeed().toString(36), name: file.name }, copy());
 }
 
 function saveGame() {
@@ -56,18 +80,67 @@ function saveGame() {
 }
 
 function copyBoard() {
-  const text = (pasteBox.value = boardText(current().cells));
+  const text = (pasteBox.value = boardText(subject().cells));
   navigator.clipboard.writeText(text).then(() => say(`Copied ${text}`), () => say("The browser refuses to copy. The board is in the text box."));
 }
 
-const pasteBox = html("textarea", { rows: 3, spellcheck: "false", "aria-label": "Board to paste", placeholder: "Paste a board, such as 2 0 0 0/0 4 0 0/0 0 0 0/0 0 0 2" });
+/** A list to choose from. `fill` takes each entry's label and action, and the place of the chosen one. */
+function chooser(label) {
+  let [actions, shown] = [[], ""];
+  const select = html("select", { "aria-label": label, change: () => actions[select.selectedIndex]() });
+  const node = html("label", { class: "chooser" }, html("span", { class: "note" }, label), select);
+  return { node, fill(entries, chosen) {
+    const labels = entries.map(([text]) => text);
+    actions = entries.map(([, action]) => action);
+    node.hidden = entries.length < 2;
+    // Filling a list again would close it under a person who has it open.
+    if (shown !== (shown = JSON.stringify([labels, chosen]))) {
+      select.replaceChildren(...labels.map((text, place) => html("option", { selected: place === chosen && "" }, text)));
+    }
+  } };
+}
+
+const lists = { lines: chooser("Lines of this game"), file: chooser("Game of the file"), games: chooser("Earlier games") };
+const gameNotes = html("p", { class: "note cause" });
+
+function drawLists() {
+  const { game, line } = state;
+  const [onLine, tips] = [new Set(line), [...new Set([...tipsOf(game), line.at(-1)])]];
+  const entry = (tip) => {
+    const own = lineTo(tip);
+    const [moves, fork] = [own.filter((twig) => twig.via).length, own.findLast((twig) => onLine.has(twig))];
+    const parting = fork && fork !== tip && fork.slide ? `, from move ${grouped(fork.move)}` : "";
+    const label = `${tip.index === game.opened ? "As opened: " : ""}${counted(moves, "move")}, score ${grouped(tip.score)}${parting}`;
+    return [moves ? label : boardText(tip.cells), () => act(game, tip, parting ? fork : tip)];
+  };
+  lists.lines.fill(tips.map(entry), tips.indexOf(line.at(-1)));
+
+  const { file = { games: [] } } = game;
+  const choices = file.games.map(([engine, seed, score, placer], number) =>
+    [`${engine}${placer ? ` against ${placer}` : ""}, seed ${seed}, score ${grouped(score)}`, number]);
+  lists.file.fill([["The lowest score", ""], ...choices].slice(0, choices.length > 1 ? undefined : 0)
+    .map(([label, number]) => [label, () => openGame(file, keptFile(file.id), number)]), file.number === "" ? 0 : file.number + 1);
+
+  const games = [...state.games].filter((one) => one === game || isWorthListing(one)).sort((a, b) => b.changed - a.changed);
+  lists.games.fill(games.map((one) => {
+    const [tip, time] = [one.twigs[one.tip], new Date(one.changed).toLocaleString([], { dateStyle: "short", timeStyle: "short" })];
+    return [`${one.title}, score ${grouped(tip.score)}, ${time}`, () => act(one, tip)];
+  }), games.indexOf(game));
+  const odds = game.fourChance === 10 ? "" : `${game.fourChance}% of new tiles are 4s.`;
+  gameNotes.textContent = [game.summary, game.fault, odds].filter(Boolean).join(" ");
+}
+
+const counted = (count, noun) => `${grouped(count)} ${noun}${count === 1 ? "" : "s"}`;
+
+const pasteBox = html("textarea", { rows: 2, spellcheck: "false", "aria-label": "Board to paste", placeholder: "Paste a board, such as 2 0 0 0/0 4 0 0/0 0 0 0/0 0 0 2" });
 const fileInput = html("input", { type: "file", hidden: "", change() {
   if (fileInput.files[0]) openFile(fileInput.files[0]);
   fileInput.value = "";
 } });
 const files = html("div", { class: "card files" },
+  gameNotes, lists.lines.node, lists.file.node, lists.games.node,
   html("div", { class: "paste" }, pasteBox, button("Set board", () => pasteBoard(pasteBox.value))),
-  row(button("Open a game", () => fileInput.click()), button("Save game", saveGame), button("Copy board", copyBoard), fileInput, gameChoice));
+  row(button("Open a game", () => fileInput.click()), button("Save game", saveGame), button("Copy board", copyBoard), button("Forget game", forgetGame), fileInput));
 
 addEventListener("paste", (event) => {
   if (event.target !== pasteBox) pasteBoard(event.clipboardData.getData("text"));

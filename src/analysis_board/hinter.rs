@@ -9,7 +9,7 @@ use std::{
 };
 
 use crate::{
-    engine::{Analysis, Engine, EngineOption, Watcher},
+    engine::{Analysis, Engine, EngineOption, OptionError, Watcher},
     game::Board,
     limits::Limits,
 };
@@ -17,8 +17,24 @@ use crate::{
 /// After this long, a search gives way to one that waits.
 const LEAST_TURN: Duration = Duration::from_millis(10);
 
+/// What a board is played for.
+#[derive(Clone, Copy, PartialEq)]
+pub struct Stakes {
+    pub goal: Option<u32>,
+    /// In percent.
+    pub four_chance: f64,
+}
+
+impl Stakes {
+    pub fn tell(self, engine: &mut Engine) -> Result<(), OptionError> {
+        engine.set(EngineOption::Goal(self.goal))?;
+        engine.set(EngineOption::FourChance(self.four_chance))
+    }
+}
+
 pub struct Hinter {
-    engine: Mutex<Engine>,
+    /// With the stakes that it is set to.
+    engine: Mutex<(Engine, Option<Stakes>)>,
     waiting: AtomicUsize,
     /// In percent.
     pub four_chance: f64,
@@ -32,7 +48,7 @@ impl From<Engine> for Hinter {
         engine.prepare();
         Self {
             four_chance: engine.four_chance(),
-            engine: engine.into(),
+            engine: (engine, None).into(),
             waiting: 0.into(),
         }
     }
@@ -40,11 +56,16 @@ impl From<Engine> for Hinter {
 
 impl Hinter {
     /// A search with a line for every legal slide.
-    pub fn search(&self, board: Board, limits: &Limits) -> Analysis {
+    pub fn search(&self, board: Board, stakes: Stakes, limits: &Limits) -> Result<Analysis, OptionError> {
         self.waiting.fetch_add(1, Relaxed);
-        let mut engine = self.engine.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut held = self.engine.lock().unwrap_or_else(PoisonError::into_inner);
         self.waiting.fetch_sub(1, Relaxed);
-        engine.search_watched(board.into(), limits, Instant::now(), &mut &*self)
+        let (engine, told) = &mut *held;
+        if told.take() != Some(stakes) {
+            stakes.tell(engine)?;
+        }
+        *told = Some(stakes);
+        Ok(engine.search_watched(board.into(), limits, Instant::now(), &mut &*self))
     }
 }
 

@@ -1,117 +1,110 @@
-//! HTTP on loopback: who may ask, and for what.
+//! HTTP on loopback: who may ask, and for what. A connection carries one request, on a thread of its own.
 
 use std::{
-    io::{self, Read},
-    net::{Ipv4Addr, SocketAddr, TcpListener},
+    io::{self, BufRead, BufReader, Read, Write},
+    net::{Ipv4Addr, SocketAddr, TcpListener, TcpStream},
     sync::Arc,
+    thread,
+    time::Duration,
 };
 
 use anyhow::{Context, Result};
-use oxhttp::{
-    Server,
-    model::{Body, Method, Request, Response, StatusCode, header},
-};
-use serde_json::{Value, json};
+use httparse::{EMPTY_HEADER, Request};
+use serde_json::json;
 
-use super::Analyst;
+use super::analyst::{Analyst, LARGEST_UPLOAD};
 
-/// A browser keeps the page's game by its port, so one port is preferred.
+/// A browser keeps the page's games by its port, so one port is preferred.
 const USUAL_PORT: u16 = 2048;
-/// In MiB.
-pub const LARGEST_UPLOAD: u64 = 32;
+/// In bytes. A browser sends the cookies of every program on this machine, whatever its port.
+const LONGEST_HEAD: u64 = 1 << 20;
+const PATIENCE: Duration = Duration::from_secs(30);
+
+/// A status, a media type and a body.
+type Response = (&'static str, &'static str, String);
 
 /// Starts to serve, on other threads, and returns where.
 pub fn listen(analyst: Arc<Analyst>, port: Option<u16>) -> Result<SocketAddr> {
-    // The server cannot tell which port it was given, so a free one is found first.
-    let free = |port| TcpListener::bind((Ipv4Addr::LOCALHOST, port))?.local_addr();
-    let address = match port {
-        Some(port) => free(port)
+    let bind = |port| TcpListener::bind((Ipv4Addr::LOCALHOST, port));
+    let listener = match port {
+        Some(port) => bind(port)
             .with_context(|| format!("cannot listen on port {port}; give another with --port"))?,
-        None => free(USUAL_PORT).or_else(|_: io::Error| free(0))?,
+        None => bind(USUAL_PORT).or_else(|_| bind(0))?,
     };
-    let page = analyst.page();
-    Server::new(move |request| respond(&analyst, &page, address.port(), request))
-        .bind(address)
-        .spawn()
-        .with_context(|| format!("cannot listen on {address}"))?;
+    let address = listener.local_addr()?;
+    thread::Builder::new().spawn(move || {
+        for stream in listener.incoming().flatten() {
+            let analyst = Arc::clone(&analyst);
+            let _ = thread::Builder::new().spawn(move || serve(&analyst, &stream));
+        }
+    })?;
     Ok(address)
 }
 
-/// A foreign host is a site whose name has been pointed here, and a foreign origin is another page.
-fn is_ours(request: &Request<Body>, port: u16) -> bool {
-    let suffix = if port == 80 {
-        String::new()
-    } else {
-        format!(":{port}")
-    };
-    let names_us = |text: &[u8], scheme: &str| {
-        let is = |host| text == format!("{scheme}{host}{suffix}").as_bytes();
-        ["127.0.0.1", "localhost"].into_iter().any(is)
-    };
-    let header = |name| request.headers().get(name).map(|value| value.as_bytes());
-    header(header::HOST).is_some_and(|host| names_us(host, ""))
-        && header(header::ORIGIN).is_none_or(|origin| names_us(origin, "http://"))
+fn serve(analyst: &Analyst, mut stream: &TcpStream) -> io::Result<()> {
+    stream.set_read_timeout(Some(PATIENCE))?;
+    let (status, kind, body) = respond(analyst, stream)?;
+    stream.set_nonblocking(false)?;
+    let response = format!(
+        "HTTP/1.1 {status}\r\nContent-Type: {kind}\r\nContent-Length: {}\r\nConnection: close\r\n\
+         Cache-Control: no-store\r\nX-Content-Type-Options: nosniff\r\nX-Frame-Options: DENY\r\n\r\n{body}",
+        body.len()
+    );
+    stream.write_all(response.as_bytes())
 }
 
-fn respond(
-    analyst: &Analyst,
-    page: &str,
-    port: u16,
-    request: &mut Request<Body>,
-) -> Response<Body> {
-    let (path, is_post) = (
-        request.uri().path().to_owned(),
-        request.method() == Method::POST,
-    );
-    if !is_ours(request, port) {
-        return refusal(StatusCode::FORBIDDEN, "only the board's own page may ask");
-    } else if path == "/" && !is_post {
-        return reply(StatusCode::OK, "text/html; charset=utf-8", page.into());
+/// A foreign host is a site whose name has been pointed here, and a foreign origin is another page.
+/// The port may be any, since it may have been forwarded.
+fn is_ours(host: &str, origin: Option<&str>) -> bool {
+    let name = host.trim_end_matches(|c: char| c.is_ascii_digit());
+    let name = name.strip_suffix(':').unwrap_or(host);
+    ["127.0.0.1", "localhost", "[::1]"].contains(&name)
+        && origin.is_none_or(|origin| origin.strip_prefix("http://") == Some(host))
+}
+
+fn respond(analyst: &Analyst, stream: &TcpStream) -> io::Result<Response> {
+    let (mut input, mut head) = (BufReader::new(stream).take(LONGEST_HEAD), Vec::new());
+    while input.read_until(b'\n', &mut head)? > "\r\n".len() {}
+    let mut headers = [EMPTY_HEADER; 128];
+    let mut request = Request::new(&mut headers);
+    if !request.parse(&head).is_ok_and(|head| head.is_complete()) {
+        return Ok(refusal("400 Bad Request", "the request is not the page's"));
     }
+    let header = |name: &str| {
+        let mut headers = request.headers.iter();
+        let found = headers.find(|header| header.name.eq_ignore_ascii_case(name))?;
+        Some(str::from_utf8(found.value).unwrap_or_default())
+    };
+    // All that was sent is read, or else the answer could be lost as the connection closes.
+    input.set_limit(header("Content-Length").map_or(0, |length| length.parse().unwrap_or(0)));
     let mut body = Vec::new();
-    let read = request
-        .body_mut()
-        .take((LARGEST_UPLOAD << 20) + 1)
-        .read_to_end(&mut body);
-    if body.len() as u64 > LARGEST_UPLOAD << 20 {
+    (&mut input).take(LARGEST_UPLOAD << 20).read_to_end(&mut body)?;
+    let excess = io::copy(&mut input, &mut io::sink())?;
+
+    let target = request.path.unwrap_or_default();
+    let path = target.split('?').next().unwrap_or(target);
+    if !is_ours(header("Host").unwrap_or_default(), header("Origin")) {
+        return Ok(refusal("403 Forbidden", "only the board's own page may ask"));
+    } else if excess > 0 {
         let cause =
             format!("it is over {LARGEST_UPLOAD} MiB; `tilefish review` reads files of any size");
-        return refusal(StatusCode::PAYLOAD_TOO_LARGE, &cause);
+        return Ok(refusal("413 Content Too Large", &cause));
     }
-    let words = Vec::from_iter(path.split('/').skip(1));
-    let answer: Result<Value> = match (read, is_post, &words[..]) {
-        (Err(error), ..) => Err(error.into()),
-        (_, true, ["hint"]) => analyst.hint(&body),
-        (_, true, ["odds"]) => analyst.odds(&body),
-        (_, true, ["play"]) => analyst.play(&body),
-        (_, true, ["paste"]) => analyst.paste(&body),
-        (_, true, ["open"]) => analyst.open(&body, None),
-        (_, true, ["open", number]) if let Ok(number) = number.parse() => {
-            analyst.open(&body, Some(number))
-        }
-        _ => return refusal(StatusCode::NOT_FOUND, "there is no such request"),
+    stream.set_nonblocking(true)?;
+    let has_left = || match stream.peek(&mut [0]) {
+        Ok(waiting) => waiting == 0,
+        Err(error) => error.kind() != io::ErrorKind::WouldBlock,
     };
-    match answer {
-        Ok(answer) => reply(StatusCode::OK, "application/json", answer.to_string()),
-        Err(error) => refusal(StatusCode::BAD_REQUEST, &format!("{error:#}")),
-    }
+    Ok(match (request.method, path) {
+        (Some("GET"), "/") => ("200 OK", "text/html; charset=utf-8", analyst.page()),
+        (Some("POST"), _) => match analyst.answer(path, &body, &has_left) {
+            Ok(answer) => ("200 OK", "application/json", answer.to_string()),
+            Err(error) => refusal("400 Bad Request", &format!("{error:#}")),
+        },
+        _ => refusal("404 Not Found", "there is no such request"),
+    })
 }
 
-fn refusal(status: StatusCode, cause: &str) -> Response<Body> {
-    reply(
-        status,
-        "application/json",
-        json!({ "error": cause }).to_string(),
-    )
-}
-
-fn reply(status: StatusCode, kind: &'static str, text: String) -> Response<Body> {
-    Response::builder()
-        .status(status)
-        .header(header::CONTENT_TYPE, kind)
-        .header(header::CACHE_CONTROL, "no-store")
-        .header(header::X_CONTENT_TYPE_OPTIONS, "nosniff")
-        .header(header::X_FRAME_OPTIONS, "DENY")
-        .body(text.into())
-        .expect("the headers are valid")
+fn refusal(status: &'static str, cause: &str) -> Response {
+    (status, "application/json", json!({ "error": cause }).to_string())
 }

@@ -129,7 +129,7 @@ fn greet(spec: &EngineSpec, four_chance: f64, patience: &Patience) -> Result<(Gr
         found = Ok(());
     }
     let greeting = match found
-        .and_then(|()| player.greet(&spec.settings.options, four_chance, patience.startup))
+        .and_then(|()| player.greet(&spec.settings.options, four_chance, None, patience.startup))
     {
         Ok(greeting) => greeting,
         Err(Stop::Fault(fault)) => return Err(anyhow!(player.dismiss(fault).cause)),

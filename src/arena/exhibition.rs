@@ -43,7 +43,7 @@ impl Exhibition<'_> {
         }
         let mut seat = match self.game.take() {
             Some((seat, _)) => seat,
-            None => self.bench.seat(self.four_chance, self.patience)?,
+            None => self.bench.seat(self.four_chance, None, self.patience)?,
         };
         if let Some(Move::Slide(slide)) = seat.choose(board.into()) {
             self.game = Some((seat, board.tile_sum()));

@@ -95,11 +95,12 @@ impl Player {
     }
 
     /// Shakes hands and sets the options. An engine is told of unusual odds even if it does not
-    /// list their option, and may then refuse it.
+    /// list their option, and may then refuse it. It is told of a goal only if it lists that.
     pub fn greet(
         &mut self,
         options: &[(String, String)],
         four_chance: f64,
+        goal: Option<u32>,
         limit: Duration,
     ) -> Result<Greeting, Stop> {
         let start = Instant::now();
@@ -114,6 +115,9 @@ impl Player {
         })?;
         let odds = odds_option(four_chance);
         let may_refuse = odds.iter().map(|odds| (odds, !greeting.lists(&odds.0)));
+        let goal = goal.filter(|_| greeting.lists("Goal"));
+        let goal = goal.map(|tile| ("Goal".into(), tile.to_string()));
+        let may_refuse = may_refuse.chain(goal.iter().map(|goal| (goal, true)));
         for ((name, value), may_refuse) in may_refuse.chain(options.iter().map(|own| (own, false)))
         {
             let mut refusal = None;

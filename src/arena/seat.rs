@@ -36,7 +36,7 @@ impl<'a> Bench<'a> {
     }
 
     /// Readies a process for a new game. An error means that none could even be started.
-    pub fn seat(&self, four_chance: f64, patience: Patience) -> Result<Seat<'_>> {
+    pub fn seat(&self, four_chance: f64, goal: Option<u32>, patience: Patience) -> Result<Seat<'_>> {
         let spec = &self.entrant.spec;
         let idle = self.idle.lock().expect("no holder panics").pop();
         // A process that went wrong while idle has done no game any harm.
@@ -59,7 +59,7 @@ impl<'a> Bench<'a> {
             let started = self.entrant.start();
             let mut player = started.with_context(|| format!("engine {:?}", spec.name))?;
             let ready = player
-                .greet(&spec.settings.options, four_chance, patience.startup)
+                .greet(&spec.settings.options, four_chance, goal, patience.startup)
                 .and_then(|_| player.new_game(patience.startup));
             (Some(player), ready.err())
         };

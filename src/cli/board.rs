@@ -14,6 +14,7 @@ use anyhow::{Result, anyhow};
 use super::{
     arena::{EngineWords, INTERRUPTED},
     judging::built_in_judge,
+    making::threads_or_cores,
     output::{note, stdout},
     reading::Reading,
     searching::{Searching, require_risks},
@@ -27,6 +28,8 @@ use crate::{
 /// For a move of Tilefish, and of another engine, that is being watched.
 const OWN_MOVETIME: Duration = Duration::from_millis(1);
 const BOT_MOVETIME: Duration = Duration::from_millis(100);
+/// Each job of the odds has an engine of its own to start.
+const MOST_JOBS: usize = 8;
 /// Nothing is at stake, so a slow bot is waited for.
 const PATIENCE: Patience = Patience {
     margin: Duration::from_secs(20),
@@ -95,6 +98,7 @@ pub fn run(arguments: Arguments) -> Result<ExitCode> {
             .map(|entrant| Bot::start(scope, entrant, PATIENCE, four_chance));
         let analyst = Analyst {
             bots: bots.collect::<Result<_, _>>()?,
+            jobs: threads_or_cores(None::<u16>).min(MOST_JOBS),
             judge: built_in_judge()?,
             format: arguments.reading.format(),
             watch_limits: searching.limits_or(Limits::movetime(OWN_MOVETIME)),

@@ -7,13 +7,13 @@ use anyhow::Result;
 use super::{
     answering::answer_files,
     judging::built_in_judge,
-    making::{on_threads, progress_bar, threads_or_cores},
+    making::{progress_bar, threads_or_cores},
     reading::Reading,
     searching::Searching,
 };
 use crate::{
     limits::Limits,
-    odds::{DEFAULT_DEPTH, Effort, Odds, Playouts, tile_from},
+    odds::{Effort, Odds, Player, Playouts, tile_from},
     report::text::{counted, interval, percent},
 };
 
@@ -21,8 +21,9 @@ const BAR_STEPS: u64 = 1000;
 
 /// Prints the chance of reaching a tile from each board, and after each slide
 ///
-/// The engine plays on from the board many times, at depth 2 unless a limit is given, and the
-/// results are adjusted for luck.
+/// The engine plays on from the board many times, with that tile as its goal, and the results are
+/// adjusted for luck. Unless a limit is given, it looks two slides ahead, and much further while the
+/// first moves are risky.
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   echo '1024 512 256 64/8 16 32 4/2 4 8 2/0 2 4 0' | tilefish odds
@@ -34,6 +35,9 @@ pub struct Arguments {
     /// The tile to reach [default: twice the board's largest]
     #[arg(long, value_parser = tile_from)]
     tile: Option<u32>,
+    /// The odds of an ordinary player, in place of the engine's
+    #[arg(long, conflicts_with_all = ["movetime", "depth", "nodes"])]
+    ordinary: bool,
     /// Prints a JSON object for each board
     #[arg(long)]
     json: bool,
@@ -69,9 +73,14 @@ pub fn run(arguments: Arguments) -> Result<ExitCode> {
     let mut engines = (0..threads)
         .map(|_| searching.engine())
         .collect::<Result<Vec<_>>>()?;
+    let limits = searching.limits_or(Limits::default());
     let playouts = Playouts {
         judge: built_in_judge()?,
-        limits: searching.limits_or(Limits::depth(DEFAULT_DEPTH)),
+        player: match limits.is_bounded() {
+            _ if arguments.ordinary => Player::Ordinary,
+            true => Player::Limited(limits),
+            false => Player::Careful,
+        },
         effort: arguments
             .games
             .map_or(Effort::Time(arguments.seconds), Effort::Games),
@@ -81,7 +90,7 @@ pub fn run(arguments: Arguments) -> Result<ExitCode> {
     let mut answer = |board| {
         let bar = progress_bar(BAR_STEPS);
         let progress = |done| bar.set_position((done * BAR_STEPS as f64) as u64);
-        let odds = playouts.odds(&mut engines, board, arguments.tile, progress)?;
+        let odds = playouts.odds(&mut engines, board, arguments.tile, progress, || false)?;
         bar.finish_and_clear();
         Ok(if json {
             odds.json().to_string()
@@ -89,9 +98,7 @@ pub fn run(arguments: Arguments) -> Result<ExitCode> {
             text(&odds)
         })
     };
-    on_threads(threads, || {
-        answer_files("odds", &arguments.files, format, json, &mut answer)
-    })
+    answer_files("odds", &arguments.files, format, json, &mut answer)
 }
 
 fn text(odds: &Odds) -> String {

@@ -20,6 +20,7 @@ use super::{
     searching::Searching,
 };
 use crate::{
+    engine::EngineOption,
     game::Move,
     limits::Limits,
     record::GameRecord,
@@ -81,7 +82,7 @@ pub fn run(arguments: Arguments) -> Result<ExitCode> {
         searching,
         ..
     } = arguments;
-    let choice = Choice { engine, seed };
+    let choice = Choice { engine, seed, number: None };
     let mut engine = searching.engine()?;
     let page = arguments.html.as_ref();
     let page = page
@@ -132,11 +133,15 @@ pub fn run(arguments: Arguments) -> Result<ExitCode> {
     for stretches in game.games().filter(|_| game.origin.is_none()) {
         profile.add(&judge, stretches.iter().map(|run| (run.start, run.moves())))?;
     }
-    let is_odds = |(option, _): &(String, _)| option.eq_ignore_ascii_case("FourChance");
-    if let Some(origin) = &game.origin
-        && !searching.settings.iter().any(is_odds)
-    {
-        engine.set_option("FourChance", &origin.four_chance.to_string())?;
+    if let Some(origin) = &game.origin {
+        engine.set(EngineOption::FourChance(origin.four_chance))?;
+        engine.set(EngineOption::Goal(origin.target))?;
+        // What the user has set counts before what the file says.
+        for (name, value) in &searching.settings {
+            if ["fourchance", "goal"].contains(&&*name.to_lowercase()) {
+                engine.set_option(name, value)?;
+            }
+        }
     }
 
     let limits = searching.limits_or(Limits::nodes(DEFAULT_NODES));

@@ -50,9 +50,9 @@ impl Analysis {
                 loss_in: root.loss_in,
                 // Clutter is no risk, so a value that holds some cannot be shown as one.
                 risk: risks.then_some(if job.settings.counts_clutter {
-                    -root.static_value
+                    0.0 - root.static_value
                 } else {
-                    -root.value
+                    0.0 - root.value
                 }),
             });
         // Sampling the table would be much of the cost of a short search, which hardly fills it.

@@ -29,7 +29,7 @@ use crate::{
     eval::AnyEvaluator,
     game::{Board, CpuPath, Position, Side},
     limits::Limits,
-    search::{Age, Helpers, Job, Settings, Spawner, Table, Timer, Workspace},
+    search::{Age, Helpers, Job, MAX_DEPTH, Settings, Spawner, Table, Timer, Workspace},
 };
 
 /// In MiB.
@@ -41,11 +41,13 @@ const FEWEST_ENTRIES: usize = 1 << 13;
 pub struct Engine {
     settings: Settings,
     spawner: Spawner,
+    /// The tile that wins, or 0.
+    goal: u32,
     /// An index into `evaluators`.
     evaluator: usize,
     evaluators: [StagedEvaluator; 3],
-    /// The stage and the spawner whose values the table holds.
-    remembered: (usize, Spawner),
+    /// The stage, the spawner and the goal whose values the table holds.
+    remembered: (usize, Spawner, Option<u8>),
     path: CpuPath,
     table: Arc<Table>,
     age: Age,
@@ -78,9 +80,10 @@ impl Engine {
         Ok(Self {
             settings: Settings::default(),
             spawner: Spawner::Auto,
+            goal: 0,
             evaluator: 0,
             evaluators: [network?, snake?, blend?],
-            remembered: (0, Spawner::Random),
+            remembered: (0, Spawner::Random, None),
             path: CpuPath::chosen(),
             table: Arc::new(table),
             age: Age::FIRST,
@@ -199,11 +202,21 @@ impl Engine {
         }
     }
 
+    /// The goal's exponent, unless the board holds it already, or no line is long enough to make it.
+    fn goal_in_reach(&self, board: Board) -> Option<u8> {
+        let is_open = self.goal > 0
+            && board.largest_tile() < self.goal
+            && board.tile_sum() + 4 * MAX_DEPTH >= self.goal;
+        is_open.then(|| self.goal.ilog2() as u8)
+    }
+
     fn job(&mut self, position: Position, limits: &Limits, time: Option<Duration>) -> Job {
         let stage = self.evaluators[self.evaluator].stage(position.board);
         let evaluator = self.evaluators[self.evaluator].at(stage);
         let spawner = self.expected_spawner(position.side, &evaluator);
-        if std::mem::replace(&mut self.remembered, (stage, spawner)) != (stage, spawner) {
+        self.settings.goal = self.goal_in_reach(position.board);
+        let meaning = (stage, spawner, self.settings.goal);
+        if std::mem::replace(&mut self.remembered, meaning) != meaning {
             self.new_game();
         }
         self.age.next_search();

@@ -5,6 +5,7 @@ use std::{error::Error, fmt, path::Path, sync::Arc, time::Duration};
 use super::{DEFAULT_HASH, Engine, evaluators::StagedEvaluator};
 use crate::{
     eval::classic::Classic,
+    game::Board,
     search::{Helpers, Pruning, Settings, Spawner, Table},
 };
 
@@ -23,8 +24,8 @@ impl fmt::Display for OptionError {
 type Outcome = Result<(), String>;
 
 enum Kind {
-    /// A whole number that takes resources, with its default and range.
-    Resource(usize, [usize; 2], fn(&mut Engine, usize) -> Outcome),
+    /// A whole number that may be refused within its range, with its default and that range.
+    Checked(usize, [usize; 2], fn(&mut Engine, usize) -> Outcome),
     /// A number in the settings, with its range and whether it may have a fraction.
     Number(
         fn(&Settings) -> f64,
@@ -45,7 +46,7 @@ enum Fraction {
 }
 
 use Fraction::{Allowed, Refused};
-use Kind::{Choice, File, Number, Resource, Switch};
+use Kind::{Checked, Choice, File, Number, Switch};
 
 /// What `EvalFile` shows as its default, and takes to mean the built-in weights.
 const EMBEDDED: &str = "<embedded>";
@@ -62,8 +63,8 @@ const KEEP_TABLE: [&str; 6] = [
 
 #[rustfmt::skip]
 const OPTIONS: &[(&str, Kind)] = &[
-    ("Hash", Resource(DEFAULT_HASH, [1, 1 << 20], set_hash)),
-    ("Threads", Resource(1, [1, 256], set_threads)),
+    ("Hash", Checked(DEFAULT_HASH, [1, 1 << 20], set_hash)),
+    ("Threads", Checked(1, [1, 256], set_threads)),
     ("MultiPV", Number(|s| s.multi_pv as f64, [1.0, 4.0], Refused, |s, v| s.multi_pv = v as usize)),
     ("MoveOverhead", Number(|s| s.move_overhead.as_secs_f64() * 1e3, [0.0, 60_000.0], Allowed,
         |s, v| s.move_overhead = Duration::from_secs_f64(v / 1e3))),
@@ -75,6 +76,7 @@ const OPTIONS: &[(&str, Kind)] = &[
         engine.spawner = [Auto, Random, Adversarial, Adversarial2, Path, Clutter][index];
     })),
     ("FourChance", Number(|s| s.four_chance, [0.0, 100.0], Allowed, |s, v| s.four_chance = v)),
+    ("Goal", Checked(0, [0, 1 << Board::MAX_EXPONENT], set_goal)),
     ("Pruning", Choice(&["full", "exact", "off"], |engine, index| {
         engine.settings.pruning = [Pruning::Full, Pruning::Exact, Pruning::Off][index];
     })),
@@ -108,6 +110,16 @@ fn set_threads(engine: &mut Engine, threads: usize) -> Outcome {
     Ok(())
 }
 
+fn set_goal(engine: &mut Engine, tile: usize) -> Outcome {
+    if tile != 0 && (tile < 4 || !tile.is_power_of_two()) {
+        return Err(format!(
+            "Goal takes a tile from 4 up, such as 2048, or 0 for none, not {tile}"
+        ));
+    }
+    engine.goal = tile as u32;
+    Ok(())
+}
+
 /// Each evaluator keeps the weights that it was last given.
 fn set_evaluator(engine: &mut Engine, index: usize) {
     engine.evaluator = index;
@@ -131,7 +143,7 @@ fn quoted(text: &str) -> String {
 pub fn option_lines() -> impl Iterator<Item = String> {
     OPTIONS.iter().map(|(name, kind)| {
         let rest = match kind {
-            Resource(default, [min, max], _) => {
+            Checked(default, [min, max], _) => {
                 format!("spin default {default} min {min} max {max}")
             }
             Number(get, [min, max], ..) => format!(
@@ -199,7 +211,7 @@ impl Engine {
                 .ok_or_else(|| refuse(format!("a {whole}number from {min} to {max}")))
         };
         match kind {
-            Resource(_, range, set) => number(range.map(|end| end as f64), &Refused)
+            Checked(_, range, set) => number(range.map(|end| end as f64), &Refused)
                 .and_then(|count| set(self, count as usize)),
             Number(_, range, fraction, set) => {
                 number(*range, fraction).map(|number| set(&mut self.settings, number))

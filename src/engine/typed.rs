@@ -39,6 +39,8 @@ pub enum EngineOption {
     Spawner(Spawner),
     /// The percent of placed tiles that are 4s.
     FourChance(f64),
+    /// The tile that wins, or `None` to play for survival.
+    Goal(Option<u32>),
     /// Which lines the search may leave out.
     Pruning(Pruning),
 }
@@ -58,6 +60,7 @@ impl Engine {
             EngineOption::EvalFile(path) => return self.set_file(path.as_deref()),
             EngineOption::Spawner(spawner) => ("Spawner", format!("{spawner:?}")),
             EngineOption::FourChance(percent) => ("FourChance", percent.to_string()),
+            EngineOption::Goal(tile) => ("Goal", tile.unwrap_or(0).to_string()),
             EngineOption::Pruning(pruning) => ("Pruning", format!("{pruning:?}")),
         };
         self.set_option(name, &value)

@@ -51,4 +51,9 @@ pub trait Evaluate<K> {
         // No line of live boards adds up to this with any weights that a file may hold.
         -1e9 * f64::from(slides)
     }
+
+    /// The worth of a slide that makes the goal, when `slides` were still to be searched.
+    fn won(&self, slides: u32) -> f64 {
+        if Self::IS_RISK { 0.0 } else { -self.lost(slides) }
+    }
 }

@@ -19,7 +19,8 @@ pub fn render(report: &Report, title: &str) -> Result<String> {
     let mut tables = tables::all(report);
     let warnings = report.warnings.iter().map(|text| format!("Note: {text}."));
     tables[0].notes.extend(warnings);
-    let (ranking, details) = tables.split_at(tables::ranking(report).len());
+    let details = tables.split_off(tables::ranking(report).len());
+    let ranking = Vec::from_iter(tables.into_iter().chain(tables::neighbours(report)));
     let data = json!({ "title": title, "ranking": ranking, "details": details, "conditions": tables::conditions(report), "engines": engines });
     Ok(page::render(
         "Tilefish report",

@@ -69,6 +69,8 @@ pub struct Origin {
     pub among: usize,
     #[serde(skip)]
     pub four_chance: f64,
+    #[serde(skip)]
+    pub target: Option<u32>,
 }
 
 impl Problem {

@@ -13,6 +13,14 @@ pub enum Habit {
 }
 
 impl Habit {
+    pub const ALL: [Self; 5] = [
+        Self::DeadEnd,
+        Self::LeavesCorner,
+        Self::PassesUpMerge,
+        Self::BreaksOrder,
+        Self::Other,
+    ];
+
     /// The first habit that tells the board after the slide `played` from the one after the `best`.
     pub fn of(played: Board, best: Board) -> Self {
         if can_end(played) && !can_end(best) {

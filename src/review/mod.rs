@@ -9,6 +9,7 @@ mod show;
 mod show_profile;
 mod source;
 
+pub use habits::Habit;
 pub use judge::{Review, confirmed_mistakes, searched_look};
 pub use profile::Profile;
 pub use source::{Choice, read};

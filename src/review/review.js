@@ -18,6 +18,7 @@ function remarkOn(frame) {
 function seek(move) {
   viewer.goToMove(move);
   viewer.node.focus({ preventScroll: true });
+  viewer.node.scrollIntoView({ block: "nearest" });
 }
 
 const risk = riskPlot({
@@ -39,17 +40,17 @@ const findings = html("div", {}, mistakes.length === 0 ? html("p", {}, data.no_m
   ]),
 }));
 if (data.ending) {
-  findings.append(html("p", { class: "ending" }, data.ending, " ", lastChance ? link("Show", lastChance.move) : ""));
+  findings.prepend(html("p", { class: "ending" }, data.ending, " ", lastChance ? link("Show", lastChance.move) : ""));
 }
 
 if (data.caveat) main.append(html("p", {}, data.caveat));
+section("Worst mistakes", html("p", {}, data.summary), data.forfeit ? cause(data.forfeit) : "", html("div", { class: "columns" }, viewer.node, findings), risk.node,
+  note("A green arrow is the best slide, and a red one the slide played. The line is the risk with the best slide, and a dot is the risk after a mistake. Click to go there; the arrow keys step."));
 if (data.profile) {
   const habits = data.profile.habits.map(({ title, sentences, cells }) =>
     html("div", { class: "habit" }, html("h3", {}, title), ...sentences.map((text) => html("p", {}, text)), stillBoard(cells)));
   section(data.profile.title, ...data.profile.forfeits.map(cause), html("div", { class: "columns" }, ...habits));
 }
-section("Worst mistakes", html("p", {}, data.summary), data.forfeit ? cause(data.forfeit) : "", html("div", { class: "columns" }, viewer.node, findings), risk.node,
-  note("A green arrow is the best slide, and a red one the slide played. The line is the risk with the best slide, and a dot is the risk after a mistake. Click to go there; the arrow keys step."));
 if (problems.length > 0) {
   section("What could not be followed", table({
     header: ["Line", "Cause"], words: [1], rows: problems.map(({ line, cause }) => [String(line), cause]),
@@ -57,4 +58,4 @@ if (problems.length > 0) {
 }
 
 viewer.load(game);
-if (mistakes.length > 0) viewer.goToMove(mistakes[0].move);
+viewer.goToMove((lastChance ?? mistakes[0])?.move ?? Infinity);

@@ -9,12 +9,12 @@ use super::{
     game::{Origin, PlayedGame, Problem, Stretch, Turn},
 };
 use crate::{
-    game::{Board, Game},
+    game::Board,
     notation::{
         BoardError, Item,
         file::{self, Format},
     },
-    record::{Entry, GameRecord, Reader},
+    record::{Entry, GameRecord, Reader, Setup},
 };
 
 /// Which games of a results file to choose from. The one with the lowest score is reviewed.
@@ -22,6 +22,8 @@ use crate::{
 pub struct Choice {
     pub engine: Option<String>,
     pub seed: Option<u64>,
+    /// A place among the file's games, from 0.
+    pub number: Option<usize>,
 }
 
 /// Reads a game with at least one turn from `source`, which errors call `name`.
@@ -70,10 +72,13 @@ fn from_results(
     choice: &Choice,
     each: &mut dyn FnMut(&GameRecord) -> Result<()>,
 ) -> Result<PlayedGame> {
-    let mut worst: Option<(Box<GameRecord>, f64)> = None;
-    let (mut four_chance, mut engines, mut among) = (Game::FOUR_CHANCE, Vec::new(), 0);
-    let is_chosen = |game: &GameRecord| {
-        choice.engine.iter().all(|name| *name == game.engine)
+    let mut worst: Option<(Box<GameRecord>, Setup)> = None;
+    let (mut setup, mut engines, mut among) = (Setup::default(), Vec::new(), 0);
+    let mut numbers = 0..;
+    let mut is_chosen = |game: &GameRecord| {
+        let number = numbers.next();
+        (choice.number.is_none() || choice.number == number)
+            && choice.engine.iter().all(|name| *name == game.engine)
             && choice.seed.is_none_or(|seed| seed == game.seed)
     };
     let damaged = |GameRecord { engine, seed, .. }: &GameRecord| {
@@ -83,7 +88,7 @@ fn from_results(
     let order = |game: &GameRecord| (game.moves.turns().len() == 0, game.score, game.seed);
     for entry in &mut reader {
         match entry? {
-            Entry::Setup(setup) => four_chance = setup.four_chance,
+            Entry::Setup(found) => setup = found,
             Entry::Engine(conditions) if engines.contains(&conditions.name) => {}
             Entry::Engine(conditions) => engines.push(conditions.name),
             Entry::Game(game) if is_chosen(&game) => {
@@ -93,13 +98,13 @@ fn from_results(
                     .as_ref()
                     .is_none_or(|worst| order(&game) < order(&worst.0))
                 {
-                    worst = Some((game, four_chance));
+                    worst = Some((game, setup.clone()));
                 }
             }
             Entry::Game(_) => {}
         }
     }
-    let Some((record, four_chance)) = worst else {
+    let Some((record, setup)) = worst else {
         let by = choice.engine.iter().map(|name| format!(" by {name:?}"));
         let on = choice.seed.map(|seed| format!(" on seed {seed}"));
         let wanted: String = by.chain(on).collect();
@@ -124,7 +129,8 @@ fn from_results(
             end: record.end,
             cause: record.cause,
             among,
-            four_chance,
+            four_chance: setup.four_chance,
+            target: setup.target,
         }),
     })
 }

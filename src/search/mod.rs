@@ -22,7 +22,7 @@ pub use clock::Timer;
 use node::Searcher;
 #[cfg(test)]
 pub use proof::slides_left;
-pub use root::Progress;
+pub use root::{MAX_DEPTH, Progress};
 pub use settings::{Pruning, Settings, Spawner};
 pub use table::{Age, Table};
 use threads::Claims;

@@ -177,6 +177,13 @@ impl<'a, K: Kernel, E: Evaluate<K>> Searcher<'a, K, E> {
     pub fn evaluate(&mut self, afters: &[Board], values: &mut [f64]) {
         self.nodes += afters.len() as u64;
         self.evaluator.values(self.kernel, afters, values);
+        if self.settings.goal.is_some() {
+            for (&after, value) in afters.iter().zip(values) {
+                if self.settings.is_won(after) {
+                    *value = self.evaluator.won(1);
+                }
+            }
+        }
     }
 
     /// The value of a board with the slider to move.
@@ -194,7 +201,7 @@ impl<'a, K: Kernel, E: Evaluate<K>> Searcher<'a, K, E> {
         let mut best = f64::NEG_INFINITY;
         for after in afters[..count].chunks(1) {
             self.evaluate(after, &mut values);
-            if self.settings.counts_clutter {
+            if self.settings.counts_clutter && !self.settings.is_won(after[0]) {
                 values[0] = with_clutter(values[0], after[0]);
             }
             best = larger(best, values[0]);
@@ -272,6 +279,9 @@ impl<'a, K: Kernel, E: Evaluate<K>> Searcher<'a, K, E> {
     /// The value of the slide to `after`, whose static value is `value`. `reach` counts this slide.
     #[inline(always)]
     pub fn slide(&mut self, after: Board, value: f64, reach: Reach, window: Window) -> Worth {
+        if self.settings.is_won(after) {
+            return Worth::closed(self.evaluator.won(reach.slides));
+        }
         let mut budget = reach.budget;
         if self.selective && value < window.alpha {
             budget -= log_units(value / window.alpha.min(-1e-12)) * self.settings.lag_cost / 16;

@@ -56,6 +56,9 @@ impl Prover<'_> {
 
     /// An adversary needs one placement that wins. Against any other placer, all must.
     fn placer_wins(&mut self, board: Board, left: u32) -> bool {
+        if self.settings.is_won(board) {
+            return false;
+        }
         let Settings {
             spawner,
             four_chance,

@@ -171,8 +171,8 @@ impl<K: Kernel, E: Evaluate<K>> Searcher<'_, K, E> {
     fn plain_value(&mut self, board: Board) -> f64 {
         let (mut afters, mut values) = ([Board::EMPTY; 4], [self.evaluator.lost(1); 4]);
         let count = keep_legal(board, self.kernel.slides(board), &mut afters);
-        self.evaluator
-            .values(self.kernel, &afters[..count], &mut values);
+        self.evaluate(&afters[..count], &mut values);
+        self.nodes -= count as u64;
         values.into_iter().fold(f64::MIN, f64::max)
     }
 

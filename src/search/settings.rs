@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use crate::game::Game;
+use crate::game::{Board, Game};
 
 /// What the search expects of the placer.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -41,6 +41,8 @@ pub struct Settings {
     pub spawner: Spawner,
     /// In percent, just as it was given.
     pub four_chance: f64,
+    /// The exponent of the tile that wins.
+    pub goal: Option<u8>,
     pub pruning: Pruning,
     pub multi_pv: usize,
     pub show_risk: bool,
@@ -66,11 +68,21 @@ pub struct Settings {
     pub counts_clutter: bool,
 }
 
+impl Settings {
+    /// Whether the board holds the goal.
+    #[inline(always)]
+    pub fn is_won(&self, board: Board) -> bool {
+        self.goal
+            .is_some_and(|goal| board.0.into_iter().fold(0, u8::max) >= goal)
+    }
+}
+
 impl Default for Settings {
     fn default() -> Self {
         Self {
             spawner: Spawner::Random,
             four_chance: Game::FOUR_CHANCE,
+            goal: None,
             pruning: Pruning::Full,
             multi_pv: 1,
             show_risk: false,

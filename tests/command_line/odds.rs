@@ -105,3 +105,12 @@ fn settled_and_bad_boards_need_no_playout() {
         "{output:?}"
     );
 }
+
+#[test]
+fn the_default_odds_are_near_those_of_a_long_search_and_far_above_an_ordinary_players() {
+    let crowded = "2 8 256 4/64 64 2 256/4 16 8 1024/8 1024 4 32";
+    let [default, deep, shallow, ordinary] = ["", " --depth=4", " --depth=2", " --ordinary"]
+        .map(|flag| ends(&odds(crowded, &format!("--games=200{flag}"))["odds"]));
+    assert!(default[1] > deep[0], "{default:?} {deep:?}");
+    assert!(default[0] > shallow[1].max(ordinary[1]), "{shallow:?} {ordinary:?}");
+}

@@ -12,7 +12,10 @@ function fill(node, attributes, children) {
   return node;
 }
 
-/** An element. A function among the attributes listens for the event of that name, and `false` leaves one out. */
+/**
+ * An element. A function among the attributes listens for the event of that name, and `false` leaves one out.
+ * @returns {any}
+ */
 function html(tag, attributes = {}, ...children) {
   return fill(document.createElement(tag), attributes, children);
 }
@@ -57,3 +60,14 @@ function button(label, click, attributes = {}) {
 
 /** A share in percent. Risks differ by orders of magnitude, so small ones get more decimals. */
 const percent = (share) => `${(100 * share).toFixed(share < 0.001 ? 3 : share < 0.01 ? 2 : 1)}%`;
+
+/** A function that has `work` done soon, however often it is called until then. */
+function soon(work, milliseconds) {
+  let timer = null;
+  return () => {
+    timer ??= setTimeout(() => {
+      timer = null;
+      work();
+    }, milliseconds);
+  };
+}

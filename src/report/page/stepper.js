@@ -1,13 +1,12 @@
 // Steps through the frames of a game.
 
 /**
- * A board with its controls. `onShow` is called with each frame shown, and may return a remark.
+ * A board with its controls. `onShow` is called with each frame shown, and may return a text for the `remark`.
  * Without `arrowKeys`, the page has those keys for itself.
  */
-function stepper(onShow, { view = boardView(), arrowKeys = true, playLabel = "Play" } = {}) {
-  let [frames, at, timer, shown] = [[], 0, null, null];
+function stepper(onShow, { view = boardView(), arrowKeys = true, playLabel = "Play", remark = html("p", { class: "remark" }) } = {}) {
+  let [frames, at, timer, shown] = [/** @type {any[]} */ ([]), 0, null, null];
   const status = html("p", { class: "status" });
-  const remark = html("p", { class: "remark" });
   const range = html("input", { type: "range", min: 0, "aria-label": "Move", input: () => go(range.valueAsNumber) });
   const play = button(playLabel, () => {
     if (timer) return pause();
@@ -33,7 +32,8 @@ function stepper(onShow, { view = boardView(), arrowKeys = true, playLabel = "Pl
       ? `Move ${grouped(frame.move)} of ${grouped(frames.at(-1).move)}: ${frame.slide}`
       : frame.move ? `After move ${grouped(frame.move)}` : "No move yet";
     status.textContent = `${where}. Score ${grouped(frame.score)}.`;
-    remark.textContent = onShow(frame) ?? "";
+    const text = onShow(frame);
+    if (text !== undefined) remark.textContent = text;
   }
 
   function go(index) {
@@ -53,7 +53,7 @@ function stepper(onShow, { view = boardView(), arrowKeys = true, playLabel = "Pl
     button("First", () => go(0)), button("Back", () => go(at - 1)), play,
     button("Next", () => go(at + 1)), button("Last", () => go(Infinity)));
   return {
-    node: html("div", { class: "stepper", tabindex: 0, keydown }, view.node, range, controls, status, remark),
+    node: html("div", { class: "stepper", tabindex: 0, keydown }, html("div", { class: "holder" }, view.node), range, controls, status, remark),
     go,
     get at() {
       return at;

@@ -5,6 +5,7 @@ mod progress;
 mod standings;
 
 pub use conduct::{conditions, lateness};
+pub use standings::neighbours;
 
 use super::{Report, text::Table};
 

@@ -69,7 +69,7 @@ pub fn rates(report: &Report) -> Vec<Table> {
             rows,
         )
     };
-    tiles.rchunks(COLUMNS).map(table).collect()
+    tiles.chunks(COLUMNS).map(table).collect()
 }
 
 /// The crises from the first in which a game was lost.
@@ -108,5 +108,12 @@ pub fn stages(report: &Report) -> Vec<Table> {
             met.map(cells),
         )
     };
-    Vec::from_iter(crises).chunks(COLUMNS).map(table).collect()
+    let mut tables = Vec::from_iter(Vec::from_iter(crises).chunks(COLUMNS).map(table));
+    if let Some(first) = tables.first_mut() {
+        first.notes.extend([
+            "A crisis is the crowded stretch just before the large tiles merge, where most games are lost.".into(),
+            "It is named for their sum: 2048 is passed by making that tile, and 24576 by making 8192 beside 16384.".into(),
+        ]);
+    }
+    tables
 }

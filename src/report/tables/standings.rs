@@ -6,7 +6,7 @@ use crate::{
     report::{
         Report,
         figures::{Figures, Means},
-        stats::{Estimate, Standing},
+        stats::{Compared, Comparison, Estimate, Standing},
         text::{Table, UNKNOWN, counted, grouped, interval, percent, with_interval},
     },
 };
@@ -128,13 +128,12 @@ fn doubts(engine: &Figures) -> impl Iterator<Item = String> {
 }
 
 /// With whatever decided it other than the play of the two.
-fn verdict(report: &Report, engine: &Figures, standing: Standing) -> String {
+fn verdict(engine: &Figures, baseline: &Figures, standing: Standing) -> String {
     let word = match standing {
         Standing::Better => "better",
         Standing::Worse => "worse",
         Standing::Undecided => "no difference shown",
     };
-    let baseline = report.baseline_figures();
     let theirs = baseline
         .flaws()
         .map(|flaw| format!("{}: {flaw}", baseline.name));
@@ -144,19 +143,39 @@ fn verdict(report: &Report, engine: &Figures, standing: Standing) -> String {
     }
 }
 
+/// A gain and its interval: in percentage points of the target's rate, or else in percent of the score.
+fn gain_cells(comparison: Comparison) -> [String; 2] {
+    let (gain, unit, scale) = match comparison.rate_gain {
+        Some(gain) => (Some(gain), "", 100.0),
+        None => (comparison.gain_percent, "%", 1.0),
+    };
+    let show = |gain: f64| format!("{:+.1}{unit}", scale * gain);
+    gain.map_or([UNKNOWN; 2].map(String::from), |gain| {
+        [show(gain.value), interval(gain, show)]
+    })
+}
+
+/// Each engine against the one ranked below it, which shows the steps of the ranking that are real.
+pub fn neighbours(report: &Report) -> Option<Table> {
+    let count = report.engines.len() - 1;
+    let compared = |engine: &Figures| Compared::new(&engine.contender.outcomes(), report.setup.target);
+    let rows = report.engines.windows(2).map(|pair| {
+        let [_, comparison] = compared(&pair[0]).against(&compared(&pair[1]), count);
+        let [gain, interval] = gain_cells(comparison);
+        let verdict = verdict(&pair[0], &pair[1], comparison.verdict);
+        row(&pair[0].name, [pair[1].name.clone(), gain, interval, verdict])
+    });
+    (count > 1).then(|| {
+        let header = ["Engine", "Next", "Gain", "95% interval", "Verdict"];
+        Table::new("Each engine compared with the next", header, rows)
+            .with_words(&[0, 1, 4])
+            .with_notes([format!("Intervals and verdicts allow for making {count} comparisons.")])
+    })
+}
+
 pub fn comparisons(report: &Report) -> Option<Table> {
     let points = |gain: f64| format!("{}{}", if gain > 0.5 { "+" } else { "" }, grouped(gain));
-    let gain = |means: &Means| -> Option<[String; 2]> {
-        let comparison = means.comparison?;
-        let (gain, unit, scale) = match comparison.rate_gain {
-            Some(gain) => (Some(gain), "", 100.0),
-            None => (comparison.gain_percent, "%", 1.0),
-        };
-        let show = |gain: f64| format!("{:+.1}{unit}", scale * gain);
-        Some(gain.map_or([UNKNOWN; 2].map(String::from), |gain| {
-            [show(gain.value), interval(gain, show)]
-        }))
-    };
+    let gain = |means: &Means| means.comparison.map(gain_cells);
     let is_adjusted = report
         .engines
         .iter()
@@ -179,7 +198,7 @@ pub fn comparisons(report: &Report) -> Option<Table> {
                 .into_iter()
                 .flatten(),
         );
-        cells.push(verdict(report, engine, comparison.verdict));
+        cells.push(verdict(engine, report.baseline_figures(), comparison.verdict));
         Some(cells)
     });
     let mut header = vec!["Engine"];

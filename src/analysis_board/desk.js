@@ -1,0 +1,123 @@
+// What is on the desk: the games, the line shown, and the way back from every action.
+
+/**
+ * A game, and the numbers in it of a line's last board and of the board shown.
+ * @typedef {{game: Game, tip: number, at: number}} Place
+ */
+
+const state = {
+  /** @type {Set<Game>} */
+  games: new Set(),
+  /** @type {Game} */
+  game: undefined,
+  /** @type {Twig[]} */
+  line: [],
+  /** @type {Place[]} */
+  undos: [],
+  /** @type {Place[]} */
+  redos: [],
+  /** Counts the actions, so that a slow answer can tell that it comes too late. */
+  actions: 0,
+  mode: "play",
+  hints: true,
+  goal: 2048,
+};
+
+const current = () => state.line[viewer.at];
+/** The board that advice is about. While a tile is awaited, that is the one before the slide. */
+const subject = () => (current().pending ? current().parent : current());
+const place = () => ({ game: state.game, tip: state.line.at(-1).index, at: current().index });
+/** The goal, or the next tile up on a board that has it. */
+const goalOn = (cells) => Math.min(2 ** MAX_EXPONENT, Math.max(state.goal, 2 * largestTile(cells)));
+const isWin = (twig) => Boolean(twig.via) && largestTile(twig.cells) >= state.goal && largestTile(twig.parent.cells) < state.goal;
+
+/** Shows a line of a game, at one of its boards. */
+function show(game, tip, at = tip) {
+  if (game !== state.game) say([game.summary, game.fault].filter(Boolean).join(" "), Boolean(game.fault));
+  state.games.add(game);
+  Object.assign(state, { game, line: lineTo(tip) });
+  game.tip = tip.index;
+  state.line.forEach((twig, index) => {
+    const next = state.line[index + 1];
+    twig.slide = next?.via;
+    if (next && !next.verdict) judgeSlides(twig);
+    copyVerdict(next, twig);
+  });
+  viewer.load(numbered(state.line), state.line.indexOf(at));
+}
+
+/** Gives a frame of the line the verdict on the slide to the next. */
+function copyVerdict(next, frame) {
+  const verdict = next?.verdict && (isWin(next) ? { ...next.verdict, best: next.via, bestRisk: 0, playedRisk: 0 } : next.verdict);
+  frame.judged = verdict && { ...verdict, isMistake: sizeOf(verdict) !== undefined };
+}
+
+const visit = ({ game, tip, at }) => show(game, game.twigs[tip], game.twigs[at]);
+
+/** Every action starts with this, and can then be undone. */
+function beginAction() {
+  stopWatching();
+  say("");
+  state.actions++;
+  if (state.game) state.undos.push(place());
+  state.redos = [];
+}
+
+/** An action that shows another line. */
+function act(game, tip, at = tip) {
+  beginAction();
+  keep(game);
+  show(game, tip, at);
+}
+
+/** Goes back to before the last action of `from`, and leaves the way back from there in `to`. */
+function retrace(from, to) {
+  stopWatching();
+  say("");
+  state.actions++;
+  if (!from.length) return;
+  to.push(place());
+  const back = from.pop();
+  if (!state.games.has(back.game)) keep(back.game);
+  visit(back);
+  keep();
+}
+
+const undo = () => retrace(state.undos, state.redos);
+const redo = () => retrace(state.redos, state.undos);
+
+function newGame() {
+  const game = { ...emptyGame("Game"), isDealt: true };
+  const cells = Array(16).fill(0);
+  for (let tiles = 0; tiles < 2; tiles++) {
+    const { cell, isFour } = randomPlacement(game, cells);
+    cells[cell] = isFour ? 2 : 1;
+  }
+  act(game, addBoard(game, cells));
+}
+
+/** Starts another game from a board. The steps of setting one up share a game. */
+function setBoard(cells, isStep = false) {
+  const isScratch = isStep && !state.game.isDealt && state.game.twigs.every((twig) => !twig.via);
+  const game = isScratch ? state.game : emptyGame("From a board", isStep ? state.game.fourChance : undefined);
+  act(game, addBoard(game, cells));
+}
+
+/** Plays a slide on the board shown. One that was played there before goes on as it did. */
+function playSlide(slide) {
+  const [{ game, line }, from] = [state, subject()];
+  const onLine = line[line.indexOf(from) + 1];
+  const isSame = (twig) => twig?.via === slide && !twig.pending;
+  if (isSame(onLine)) return act(game, line.at(-1), onLine);
+  const next = from.children.findLast(isSame)
+    ?? addTurn(game, from, { slide, ...randomPlacement(game, slid(from.cells, slide).cells) });
+  act(game, tipFrom(next), next);
+}
+
+/** Takes the game off the list and out of the browser's store. Undo brings it back. */
+function forgetGame() {
+  const { game } = state;
+  newGame();
+  state.games.delete(game);
+  discard(game);
+}
