@@ -222,11 +222,19 @@ impl Playouts {
         let (own, others) = hands.split_first_mut().expect("there is an engine");
         let mut rounds = thread::scope(|scope| {
             // This thread works too, so the work gets done however few others can be started.
-            let start = |hand| thread::Builder::new().spawn_scoped(scope, || work(hand)).ok();
+            let start = |hand| {
+                thread::Builder::new()
+                    .spawn_scoped(scope, || work(hand))
+                    .ok()
+            };
             let others = Vec::from_iter(others.iter_mut().map_while(start));
             let mut rounds = work(own);
             for other in others {
-                rounds.extend(other.join().unwrap_or_else(|cause| panic::resume_unwind(cause)));
+                rounds.extend(
+                    other
+                        .join()
+                        .unwrap_or_else(|cause| panic::resume_unwind(cause)),
+                );
             }
             rounds
         });

@@ -68,10 +68,13 @@ struct Question {
 
 /// Each legal slide's number, its risk, and the habit that tells it from the best, which is first.
 fn risks(board: Board, analysis: &Analysis) -> Value {
-    let slides = analysis.lines().iter().filter_map(|line| match line.first_move {
-        Move::Slide(slide) => Some((slide, board.slide(slide)?.0, line.risk? as f32)),
-        Move::Place(_) => None,
-    });
+    let slides = analysis
+        .lines()
+        .iter()
+        .filter_map(|line| match line.first_move {
+            Move::Slide(slide) => Some((slide, board.slide(slide)?.0, line.risk? as f32)),
+            Move::Place(_) => None,
+        });
     let slides = Vec::from_iter(slides);
     Value::from_iter(slides.iter().map(|&(slide, after, risk)| {
         json!([slide as u8, risk, Habit::of(after, slides[0].1) as u8])
@@ -154,7 +157,11 @@ impl Analyst {
         }
         let playouts = Playouts {
             judge: self.judge.clone(),
-            player: if ordinary { Player::Ordinary } else { Player::Careful },
+            player: if ordinary {
+                Player::Ordinary
+            } else {
+                Player::Careful
+            },
             effort: Effort::Time(ODDS_TIME),
             first_seed: seed,
         };
@@ -166,7 +173,9 @@ impl Analyst {
     /// Some moves of an engine, each with Tilefish's risks. A fault keeps the moves before it.
     fn play(&self, body: &[u8]) -> Result<Value> {
         let (board, stakes, question) = self.question(body)?;
-        let Question { bot, moves, seed, .. } = question;
+        let Question {
+            bot, moves, seed, ..
+        } = question;
         let bot = bot
             .map(|bot| self.bots.get(bot).context("there is no such engine"))
             .transpose()?;
@@ -207,7 +216,12 @@ impl Analyst {
         let mut list = |game: &GameRecord| {
             let placer = game.placer.as_ref().map(|placer| &placer.engine);
             // A seed is text, since JavaScript would round a large one.
-            games.push(json!([game.engine, game.seed.to_string(), game.score, placer]));
+            games.push(json!([
+                game.engine,
+                game.seed.to_string(),
+                game.score,
+                placer
+            ]));
             Ok(())
         };
         let mut game = review::read(

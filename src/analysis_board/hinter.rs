@@ -56,7 +56,12 @@ impl From<Engine> for Hinter {
 
 impl Hinter {
     /// A search with a line for every legal slide.
-    pub fn search(&self, board: Board, stakes: Stakes, limits: &Limits) -> Result<Analysis, OptionError> {
+    pub fn search(
+        &self,
+        board: Board,
+        stakes: Stakes,
+        limits: &Limits,
+    ) -> Result<Analysis, OptionError> {
         self.waiting.fetch_add(1, Relaxed);
         let mut held = self.engine.lock().unwrap_or_else(PoisonError::into_inner);
         self.waiting.fetch_sub(1, Relaxed);

@@ -78,13 +78,18 @@ fn respond(analyst: &Analyst, stream: &TcpStream) -> io::Result<Response> {
     // All that was sent is read, or else the answer could be lost as the connection closes.
     input.set_limit(header("Content-Length").map_or(0, |length| length.parse().unwrap_or(0)));
     let mut body = Vec::new();
-    (&mut input).take(LARGEST_UPLOAD << 20).read_to_end(&mut body)?;
+    (&mut input)
+        .take(LARGEST_UPLOAD << 20)
+        .read_to_end(&mut body)?;
     let excess = io::copy(&mut input, &mut io::sink())?;
 
     let target = request.path.unwrap_or_default();
     let path = target.split('?').next().unwrap_or(target);
     if !is_ours(header("Host").unwrap_or_default(), header("Origin")) {
-        return Ok(refusal("403 Forbidden", "only the board's own page may ask"));
+        return Ok(refusal(
+            "403 Forbidden",
+            "only the board's own page may ask",
+        ));
     } else if excess > 0 {
         let cause =
             format!("it is over {LARGEST_UPLOAD} MiB; `tilefish review` reads files of any size");
@@ -106,5 +111,9 @@ fn respond(analyst: &Analyst, stream: &TcpStream) -> io::Result<Response> {
 }
 
 fn refusal(status: &'static str, cause: &str) -> Response {
-    (status, "application/json", json!({ "error": cause }).to_string())
+    (
+        status,
+        "application/json",
+        json!({ "error": cause }).to_string(),
+    )
 }

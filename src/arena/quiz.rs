@@ -21,7 +21,10 @@ pub fn ask_each(
             .count()
             < most_faults
     {
-        let (mut seat, before) = (bench.seat(Game::FOUR_CHANCE, patience)?, answers.len());
+        let (mut seat, before) = (
+            bench.seat(Game::FOUR_CHANCE, None, patience)?,
+            answers.len(),
+        );
         while let Some(&board) = boards.get(answers.len())
             && let Some(Move::Slide(slide)) = seat.choose(board.into())
         {

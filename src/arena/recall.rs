@@ -72,7 +72,10 @@ fn ask(
     questions: &[Question],
     mut go_on: impl FnMut(bool) -> bool,
 ) -> Result<Vec<Answer>> {
-    let (mut seat, mut answers) = (bench.seat(rules.four_chance, rules.target, rules.patience)?, Vec::new());
+    let (mut seat, mut answers) = (
+        bench.seat(rules.four_chance, rules.target, rules.patience)?,
+        Vec::new(),
+    );
     for question in questions {
         let answer = seat.choose(question.position);
         answers.push(answer);

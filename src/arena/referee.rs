@@ -48,7 +48,8 @@ impl Rules {
         placer_bench: Option<&Bench>,
     ) -> Result<Option<GameRecord>> {
         let mut slider = slider_bench.seat(self.four_chance, self.target, self.patience)?;
-        let placer = placer_bench.map(|bench| bench.seat(self.four_chance, self.target, self.patience));
+        let placer =
+            placer_bench.map(|bench| bench.seat(self.four_chance, self.target, self.patience));
         let mut placer = placer.transpose()?;
 
         let mut game = Game::with_odds(seed, self.start(seed), self.four_chance);

@@ -36,7 +36,12 @@ impl<'a> Bench<'a> {
     }
 
     /// Readies a process for a new game. An error means that none could even be started.
-    pub fn seat(&self, four_chance: f64, goal: Option<u32>, patience: Patience) -> Result<Seat<'_>> {
+    pub fn seat(
+        &self,
+        four_chance: f64,
+        goal: Option<u32>,
+        patience: Patience,
+    ) -> Result<Seat<'_>> {
         let spec = &self.entrant.spec;
         let idle = self.idle.lock().expect("no holder panics").pop();
         // A process that went wrong while idle has done no game any harm.

@@ -82,7 +82,11 @@ pub fn run(arguments: Arguments) -> Result<ExitCode> {
         searching,
         ..
     } = arguments;
-    let choice = Choice { engine, seed, number: None };
+    let choice = Choice {
+        engine,
+        seed,
+        number: None,
+    };
     let mut engine = searching.engine()?;
     let page = arguments.html.as_ref();
     let page = page

@@ -54,6 +54,10 @@ pub trait Evaluate<K> {
 
     /// The worth of a slide that makes the goal, when `slides` were still to be searched.
     fn won(&self, slides: u32) -> f64 {
-        if Self::IS_RISK { 0.0 } else { -self.lost(slides) }
+        if Self::IS_RISK {
+            0.0
+        } else {
+            -self.lost(slides)
+        }
     }
 }

@@ -3,7 +3,7 @@
 use proptest::{prelude::*, test_runner::RngSeed};
 
 use super::*;
-use crate::game::{Board, Direction, Placement};
+use crate::game::{Board, Direction, Game, Placement};
 
 /// One turn of the sample game.
 struct Step {

@@ -37,8 +37,14 @@ fn other_hosts_and_origins_are_refused() {
         (format!("Host: {address}"), "200"),
         (format!("Host: {local}\r\nOrigin: http://{local}"), "200"),
         // A forwarded port, and the cookies of other programs.
-        ("Host: localhost:9\r\nOrigin: http://localhost:9".into(), "200"),
-        (format!("Host: {local}\r\nCookie: a={}", "b".repeat(90_000)), "200"),
+        (
+            "Host: localhost:9\r\nOrigin: http://localhost:9".into(),
+            "200",
+        ),
+        (
+            format!("Host: {local}\r\nCookie: a={}", "b".repeat(90_000)),
+            "200",
+        ),
         ("Host: localhost.other.test:9".into(), "403"),
         (
             format!("Host: {}", address.replace("127.0.0.1", "other.test")),
@@ -106,8 +112,15 @@ fn a_bad_request_gets_its_cause_and_can_name_no_program_or_file() {
 fn odds_that_would_take_long_are_given_up() {
     let (_board, address) = start();
     let far = r#"{"cells": [1,1,0,0,0,0,0,0,0,0,0,0,0,0,0,0], "tile": 131072}"#;
-    let response = send(&address, "POST /odds", &format!("Host: {address}"), far.as_bytes());
-    let games = response.split_once("\"games\":").map(|parts| parts.1.split(',').next());
+    let response = send(
+        &address,
+        "POST /odds",
+        &format!("Host: {address}"),
+        far.as_bytes(),
+    );
+    let games = response
+        .split_once("\"games\":")
+        .map(|parts| parts.1.split(',').next());
     // Left to itself, it plays ten whole games for each slide.
     assert!(
         response.contains("too far") || games.flatten().is_some_and(|games| games.len() == 1),

@@ -112,5 +112,8 @@ fn the_default_odds_are_near_those_of_a_long_search_and_far_above_an_ordinary_pl
     let [default, deep, shallow, ordinary] = ["", " --depth=4", " --depth=2", " --ordinary"]
         .map(|flag| ends(&odds(crowded, &format!("--games=200{flag}"))["odds"]));
     assert!(default[1] > deep[0], "{default:?} {deep:?}");
-    assert!(default[0] > shallow[1].max(ordinary[1]), "{shallow:?} {ordinary:?}");
+    assert!(
+        default[0] > shallow[1].max(ordinary[1]),
+        "{shallow:?} {ordinary:?}"
+    );
 }

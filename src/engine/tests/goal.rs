@@ -21,7 +21,10 @@ fn engine(goal: u32, options: &[(&str, &str)]) -> Engine {
 #[test]
 fn every_search_takes_the_win() {
     // On the second board, every placement after the win ends the game.
-    for text in [COSTLY_WIN, "1024 1024 64 32/8 16 32 128/64 8 4 16/2 16 32 2"] {
+    for text in [
+        COSTLY_WIN,
+        "1024 1024 64 32/8 16 32 128/64 8 4 16/2 16 32 2",
+    ] {
         let board: Board = text.parse().unwrap();
         for evaluator in ["default", "snake", "blend"] {
             for spawner in ["random", "adversarial", "clutter"] {
@@ -39,7 +42,9 @@ fn every_search_takes_the_win() {
 
 #[test]
 fn a_win_two_slides_away_has_no_risk() {
-    let board: Board = "1024 512 512 32/2 4 2 128/64 2 4 16/2 8 32 2".parse().unwrap();
+    let board: Board = "1024 512 512 32/2 4 2 128/64 2 4 16/2 8 32 2"
+        .parse()
+        .unwrap();
     let risk = |mut engine: Engine| engine.search(board, &Limits::depth(3)).lines()[0].risk;
     assert_eq!(risk(engine(2048, &[])), Some(0.0));
     assert!(risk(Engine::new()) > Some(0.0));

@@ -158,18 +158,24 @@ fn gain_cells(comparison: Comparison) -> [String; 2] {
 /// Each engine against the one ranked below it, which shows the steps of the ranking that are real.
 pub fn neighbours(report: &Report) -> Option<Table> {
     let count = report.engines.len() - 1;
-    let compared = |engine: &Figures| Compared::new(&engine.contender.outcomes(), report.setup.target);
+    let compared =
+        |engine: &Figures| Compared::new(&engine.contender.outcomes(), report.setup.target);
     let rows = report.engines.windows(2).map(|pair| {
         let [_, comparison] = compared(&pair[0]).against(&compared(&pair[1]), count);
         let [gain, interval] = gain_cells(comparison);
         let verdict = verdict(&pair[0], &pair[1], comparison.verdict);
-        row(&pair[0].name, [pair[1].name.clone(), gain, interval, verdict])
+        row(
+            &pair[0].name,
+            [pair[1].name.clone(), gain, interval, verdict],
+        )
     });
     (count > 1).then(|| {
         let header = ["Engine", "Next", "Gain", "95% interval", "Verdict"];
         Table::new("Each engine compared with the next", header, rows)
             .with_words(&[0, 1, 4])
-            .with_notes([format!("Intervals and verdicts allow for making {count} comparisons.")])
+            .with_notes([format!(
+                "Intervals and verdicts allow for making {count} comparisons."
+            )])
     })
 }
 
@@ -198,7 +204,11 @@ pub fn comparisons(report: &Report) -> Option<Table> {
                 .into_iter()
                 .flatten(),
         );
-        cells.push(verdict(engine, report.baseline_figures(), comparison.verdict));
+        cells.push(verdict(
+            engine,
+            report.baseline_figures(),
+            comparison.verdict,
+        ));
         Some(cells)
     });
     let mut header = vec!["Engine"];
