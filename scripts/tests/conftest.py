@@ -98,4 +98,6 @@ def any_browser(request):
         if request.param == "chromium":
             yield playwright.chromium.launch(executable_path=program, args=QUIET)
         else:
-            yield playwright.firefox.launch(executable_path=program, channel="moz-firefox")
+            yield playwright.firefox.launch(
+                executable_path=program, channel="moz-firefox"
+            )

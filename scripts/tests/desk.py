@@ -61,11 +61,15 @@ def page(any_browser, server):
     """Any script error, dialog or request to another address fails the test."""
     context = any_browser.new_context(viewport={"width": 1280, "height": 800})
     page, faults = context.new_page(), []
-    page.on("pageerror", lambda error: faults.append(error))
+    page.on("pageerror", lambda error: faults.append(error.stack))
     page.on("dialog", lambda dialog: (faults.append(dialog), dialog.dismiss()))
     page.on(
         "request",
-        lambda request: "//127.0.0.1:" in request.url or request.url.startswith("data:") or faults.append(request),
+        lambda request: (
+            "//127.0.0.1:" in request.url
+            or request.url.startswith("data:")
+            or faults.append(request)
+        ),
     )
     page.goto(server[1])
     yield page

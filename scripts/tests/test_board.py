@@ -7,7 +7,17 @@ import time
 from pathlib import Path
 
 import pytest
-from desk import MARKUP, OPEN, TRAP, choose, keys, line_of, open_file, options, paste, serving
+from desk import (
+    MARKUP,
+    OPEN,
+    TRAP,
+    choose,
+    keys,
+    line_of,
+    open_file,
+    paste,
+    serving,
+)
 from playwright.sync_api import expect
 from stepper import press, tiles, tiles_of
 
@@ -87,12 +97,15 @@ def test_play_by_keys_and_swipes_with_undo_and_a_blunder(page):
     page.get_by_label("Hints").uncheck()
     expect(page.locator(".arrow")).to_have_count(0)
     page.keyboard.press("ArrowRight")
-    expect(page.locator(".remark")).to_contain_text("The game is over. A blunder: right")
+    expect(page.locator(".remark")).to_contain_text(
+        "The game is over. A blunder: right"
+    )
     press(page, "Last chance: move 1")
     expect(page.locator(".remark")).to_contain_text("and left was best")
     expect(page.locator(".arrow.best.left")).to_be_visible()
     page.keyboard.press("z")
     assert tiles(page) == tiles_of(TRAP)
+    page.evaluate("scrollTo(0, 0)")
     box = page.locator(".board").bounding_box()
     page.mouse.move(box["x"] + 200, box["y"] + 100)
     page.mouse.down()
@@ -175,7 +188,9 @@ def test_an_opened_game_is_stepped_through_varied_kept_and_saved(
     page.reload()
     assert tiles(page) == varied
     text = "\n".join(line_of(page))
-    saved = json.loads(run(tilefish, "review", "-", "--json", "--depth", 1, input=text).stdout)
+    saved = json.loads(
+        run(tilefish, "review", "-", "--json", "--depth", 1, input=text).stdout
+    )
     assert (saved["moves"], tiles_of(saved["last_board"])) == (number, varied)
     press(page, "Back to the opened game")
     expect(page.locator(".status")).to_contain_text(
@@ -193,9 +208,19 @@ def test_save_game_downloads_the_line(page, any_browser):
     assert Path(download.value.path()).read_text().splitlines() == line_of(page)
 
 
-def test_each_of_a_files_duels_opens_under_the_files_odds(page, tilefish, run, tmp_path):
+def test_each_of_a_files_duels_opens_under_the_files_odds(
+    page, tilefish, run, tmp_path
+):
     other = ["--engine", "tilefish", "depth=1"]
-    duels = ["--duel", *WEAK, *other, "name=a", *other, "name=b", "option.Evaluator=snake"]
+    duels = [
+        "--duel",
+        *WEAK,
+        *other,
+        "name=a",
+        *other,
+        "name=b",
+        "option.Evaluator=snake",
+    ]
     out = ["--games", 1, "--four-chance", 100, "--out", tmp_path / "out"]
     run(tilefish, "arena", *duels, *out)
     games = list(read_games(tmp_path / "out"))
@@ -203,11 +228,16 @@ def test_each_of_a_files_duels_opens_under_the_files_odds(page, tilefish, run, t
     open_file(page, tmp_path / "out")
     for number, game in enumerate(games):
         page.get_by_label("Game of the file").select_option(index=1 + number)
-        expect(page.locator(".message")).to_contain_text(f"{game.engine} on seed {game.seed}, score {game.score:,}:")
+        expect(page.locator(".message")).to_contain_text(
+            f"{game.engine} on seed {game.seed}, score {game.score:,}:"
+        )
     press(page, "First")
     with page.expect_request("**/odds") as request:
         press(page, "Odds")
-    assert request.value.url.endswith("odds") and page.evaluate("state.game.fourChance") == 100
+    assert (
+        request.value.url.endswith("odds")
+        and page.evaluate("state.game.fourChance") == 100
+    )
     expect(page.locator(".files .cause")).to_contain_text("100% of new tiles are 4s")
 
 
@@ -274,7 +304,9 @@ def test_each_job_fits_the_screen(page, width, height):
     page.set_viewport_size({"width": width, "height": height})
     paste(page, "131072 65536 32768 16384/8192 4096 2048 1024/512 256 128 64/8 4 2 0")
     page.evaluate("scrollTo(0, 0)")
-    targets = page.locator(".job").locator("button, select, input:not([type=checkbox]), .switch, table")
+    targets = page.locator(".job").locator(
+        "button, select, input:not([type=checkbox]), .switch, table"
+    )
     for mode in ["Play", "Follow", "Set up", "Watch"]:
         choose(page, mode)
         assert page.evaluate("document.documentElement.scrollWidth") <= width
@@ -301,7 +333,9 @@ def test_the_engine_goes_idle_once_the_page_is_closed(page, server):
     pytest.fail("the engine is still at work")
 
 
-def test_ctrl_c_leaves_no_process_and_the_page_waits_for_the_next(page, tilefish, tmp_path):
+def test_ctrl_c_leaves_no_process_and_the_page_waits_for_the_next(
+    page, tilefish, tmp_path
+):
     with serving(tilefish, tmp_path) as (process, address):
         page.goto(address)
         paste(page, OPEN)

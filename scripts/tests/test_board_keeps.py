@@ -11,10 +11,7 @@ HERE = Path(__file__).parent
 STORED = HERE.parent.parent / "tests" / "stored"
 ROUND = ["ArrowLeft", "ArrowUp", "ArrowRight", "ArrowDown"]
 # The text of the line to each board of each game.
-EVERY_LINE = """() => [...state.games].flatMap(game => game.twigs.map(twig => {
-    state.line = lineTo(twig);
-    return gameText();
-}))"""
+EVERY_LINE = "[...state.games].flatMap(game => game.twigs.map(twig => gameText(lineTo(twig))))"
 
 
 def test_thousands_of_random_actions_lose_no_move(page):
@@ -58,7 +55,9 @@ def test_every_way_to_leave_a_game_is_undone(page):
     press(page, "New game")
     page.reload()
     page.get_by_label("Earlier games").select_option(
-        label=options(page, "Earlier games").filter(has_not_text="score 0,").text_content()
+        label=options(page, "Earlier games")
+        .filter(has_not_text="score 0,")
+        .text_content()
     )
     assert line_of(page) == played
 

@@ -189,7 +189,9 @@ def test_a_report_takes_a_title_and_states_its_conditions(show, results):
 def test_a_report_explains_crises_and_compares_neighbours(show, results):
     page, report = show("report", results)
     expect(page.get_by_text("A crisis is")).to_have_count(1)
-    steps = page.locator("section", has_text="compared with the next").locator("tbody tr")
+    steps = page.locator("section", has_text="compared with the next").locator(
+        "tbody tr"
+    )
     pairs = [row.locator("td").all_text_contents()[:2] for row in steps.all()]
     ranked = [engine["name"] for engine in report["engines"]]
     assert pairs == [ranked[:2], ranked[1:]]

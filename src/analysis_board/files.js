@@ -3,13 +3,13 @@
 const boardText = (cells) =>
   [0, 4, 8, 12].map((first) => cells.slice(first, first + 4).map((exponent) => (exponent ? 2 ** exponent : 0)).join(" ")).join("/");
 
-/** The line shown, as `tilefish review` reads it: a board and its moves. */
-function gameText() {
+/** A line as `tilefish review` reads it: a board and its moves. */
+function gameText(line = state.line) {
   const entry = (twig) => {
     const { slide, cell, isFour } = turnTo(twig);
     return !slide ? boardText(twig.cells) : twig.pending ? slide : `${slide} ${isFour ? 4 : 2}@${cellName(cell)}`;
   };
-  return state.line.map(entry).join("\n") + "\n";
+  return line.map(entry).join("\n") + "\n";
 }
 
 function refuseIfLarge(blob) {
@@ -88,7 +88,7 @@ function copyBoard() {
 function chooser(label) {
   let [actions, shown] = [[], ""];
   const select = html("select", { "aria-label": label, change: () => actions[select.selectedIndex]() });
-  const node = html("label", { class: "chooser" }, html("span", { class: "note" }, label), select);
+  const node = html("label", { class: "chooser", hidden: "" }, html("span", { class: "note" }, label), select);
   return { node, fill(entries, chosen) {
     const labels = entries.map(([text]) => text);
     actions = entries.map(([, action]) => action);

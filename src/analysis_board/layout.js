@@ -25,7 +25,7 @@ function redraw() {
 const viewer = stepper(() => {
   redraw();
   advise();
-}, { view, arrowKeys: false, playLabel: "Replay", remark: html("div", { class: "coach" }, coach.sentence, coach.offer, message) });
+}, { view, arrowKeys: false, playLabel: "Replay", remark: html("div", { class: "coach" }, html("div", {}, coach.sentence, message), coach.offer) });
 
 addEventListener("resize", drawRestSoon);
 addEventListener("pagehide", store);
