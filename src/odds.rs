@@ -273,10 +273,13 @@ impl Playouts {
         if !matches!(self.player, Player::Ordinary) {
             record.judged = self.judge.judge(&record, four_chance).ok();
         }
+        let mut outcome = Outcome::from(&record);
         // Short playouts are often alike by chance, and each is a draw of its own all the same.
-        Some(Outcome {
-            identity: seed,
-            ..Outcome::from(&record)
-        })
+        outcome.identity = seed;
+        // The judge suits the network's own play, although the first slide was not its choice.
+        if hand.engine.knows_risk() {
+            outcome.agreement = 1.0;
+        }
+        Some(outcome)
     }
 }

@@ -68,7 +68,8 @@ const whole = (share) => `${Math.round(100 * share)}%`;
 /** A few games that all end alike show only a bound. */
 function chanceText({ value, low, high }) {
   if (low !== high && value === 1) return `over ${Math.floor(100 * low)}%`;
-  return low !== high && value === 0 ? `under ${Math.ceil(100 * high)}%` : whole(value);
+  if (low !== high && value === 0) return `under ${Math.ceil(100 * high)}%`;
+  return low !== high && value > 0.99 ? "over 99%" : whole(value);
 }
 
 function slideRow(frame, known, slide, best) {

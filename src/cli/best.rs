@@ -62,7 +62,7 @@ impl Serialize for ByMove {
 
 pub fn run(arguments: Arguments) -> anyhow::Result<ExitCode> {
     let mut engine = arguments.searching.engine()?;
-    let has_risks = match require_risks(&mut engine, "--risk") {
+    let has_risks = match require_risks(&engine, "--risk") {
         Err(error) if arguments.risk => return Err(error),
         outcome => outcome.is_ok(),
     };

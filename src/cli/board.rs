@@ -69,8 +69,8 @@ pub fn run(arguments: Arguments) -> Result<ExitCode> {
         return Ok(u8::from(open::that_detached(address).is_err()).into());
     }
     let Arguments { searching, .. } = arguments;
-    let mut engine = searching.engine()?;
-    require_risks(&mut engine, "the board")?;
+    let engine = searching.engine()?;
+    require_risks(&engine, "the board")?;
     let four_chance = engine.four_chance();
     let Limits {
         movetime,

@@ -64,7 +64,7 @@ pub struct Arguments {
 pub fn run(arguments: Arguments) -> anyhow::Result<ExitCode> {
     let mut engine = arguments.searching.engine()?;
     if arguments.risk {
-        require_risks(&mut engine, "--risk")?;
+        require_risks(&engine, "--risk")?;
         engine.set_option("MultiPV", "4")?;
     }
     let limits = arguments

@@ -7,7 +7,6 @@ use anyhow::Context;
 use super::{NO_MEMORY, output::usage};
 use crate::{
     engine::{Engine, Line},
-    game::Game,
     limits::Limits,
     percent::Percent,
     protocol::parse_milliseconds,
@@ -68,9 +67,8 @@ pub fn setting(text: &str) -> Result<(String, String), &'static str> {
 }
 
 /// Refuses an evaluator whose values are not risks, if `what` needs those.
-pub fn require_risks(engine: &mut Engine, what: &str) -> anyhow::Result<()> {
-    let lines = engine.evaluate(Game::new(0).board());
-    if lines.iter().all(|line| line.risk.is_some()) {
+pub fn require_risks(engine: &Engine, what: &str) -> anyhow::Result<()> {
+    if engine.knows_risk() {
         Ok(())
     } else {
         Err(usage(format_args!(

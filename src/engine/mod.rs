@@ -173,6 +173,11 @@ impl Engine {
         }
     }
 
+    /// Whether the evaluator is the network, whose values are risks.
+    pub(crate) fn knows_risk(&self) -> bool {
+        self.evaluator == 0
+    }
+
     pub(crate) fn shows_risk(&self) -> bool {
         self.settings.show_risk
     }

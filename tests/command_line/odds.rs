@@ -117,3 +117,9 @@ fn the_default_odds_are_near_those_of_a_long_search_and_far_above_an_ordinary_pl
         "{shallow:?} {ordinary:?}"
     );
 }
+
+#[test]
+fn odds_are_adjusted_where_the_judge_would_slide_otherwise() {
+    let [low, high] = ends(&odds(CRISIS, "--games=400")["odds"]);
+    assert!(high - low < 0.03, "{low} {high}");
+}
