@@ -11,7 +11,9 @@ HERE = Path(__file__).parent
 STORED = HERE.parent.parent / "tests" / "stored"
 ROUND = ["ArrowLeft", "ArrowUp", "ArrowRight", "ArrowDown"]
 # The text of the line to each board of each game.
-EVERY_LINE = "[...state.games].flatMap(game => game.twigs.map(twig => gameText(lineTo(twig))))"
+EVERY_LINE = (
+    "[...state.games].flatMap(game => game.twigs.map(twig => gameText(lineTo(twig))))"
+)
 
 
 def test_thousands_of_random_actions_lose_no_move(page):
