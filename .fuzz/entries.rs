@@ -3,21 +3,13 @@
 
 use std::{io::Write, sync::LazyLock};
 
-use crate::{
-    Board, Engine, Game, Limits,
-    engine::StagedEvaluator,
-    eval::{classic::Weights, network::Network},
-    judge::Judge,
-    notation::{
-        Notation,
-        file::{Format, Reader},
-    },
-    protocol::{Command, Reply},
-    record::{GameRecord, Judgement},
-    report::{Panel, Report},
-    review::{self, Choice},
-    train::Trainer,
-};
+use crate::analysis::review::{self, Choice};
+use crate::engine::eval::{classic::Weights, network::Network};
+use crate::engine::{Engine, Limits, StagedEvaluator};
+use crate::game::{Board, Game};
+use crate::notation::{Notation, file::Format, file::Reader};
+use crate::protocol::{Command, Reply};
+use crate::{report::Report, train::Trainer};
 
 /// A file of boards in each notation. A board that is read must read back as itself.
 pub fn boards(bytes: &[u8]) {
@@ -49,23 +41,12 @@ pub fn commands(bytes: &[u8]) {
     }
 }
 
-struct BuiltIn;
-
-impl Panel for BuiltIn {
-    fn is_named_for(&self, _: &str) -> bool {
-        false
-    }
-
-    fn judge(&self, game: &GameRecord, four_chance: f64) -> anyhow::Result<Judgement> {
-        Judge::new(Network::embedded()?).judge(game, four_chance)
-    }
-}
-
 /// A results file, through to each form of its report.
 pub fn results(bytes: &[u8]) {
     let mut file = tempfile::NamedTempFile::new().unwrap();
     file.write_all(bytes).unwrap();
-    if let Ok(report) = Report::read_engines(&[file.path().into()], &[], None, &BuiltIn) {
+    if let Ok(report) = Report::read_engines(&[file.path().into()], &[], None, &Default::default())
+    {
         let _ = (
             report.text(),
             report.csv(),

@@ -4,8 +4,6 @@
 //! the crate holds nothing else. The default feature, `cli`, adds the `tilefish` command.
 
 #![deny(missing_docs)]
-// The core has helpers that only the command calls.
-#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
 
 /// Runs the README's example as a test.
 #[cfg(doctest)]
@@ -16,51 +14,46 @@ struct Readme;
 #[path = "../.fuzz/entries.rs"]
 pub mod fuzzing;
 
-mod engine;
-mod eval;
-mod game;
-mod limits;
-mod memory;
-mod notation;
-mod parse;
-mod search;
+// The tiers, lowest first. Each imports only from those before it. The hidden ones are open to this
+// project's other crates, and are no part of the library's interface.
+#[doc(hidden)]
+pub mod game;
+
+#[doc(hidden)]
+pub mod notation;
+
+#[doc(hidden)]
+pub mod engine;
+
+#[cfg(feature = "analysis")]
+#[doc(hidden)]
+pub mod protocol;
+
+#[cfg(feature = "analysis")]
+#[doc(hidden)]
+pub mod analysis;
+
+#[cfg(feature = "analysis")]
+#[doc(hidden)]
+pub mod pages;
 
 #[cfg(feature = "cli")]
-mod analysis_board;
-#[cfg(feature = "cli")]
-mod arena;
-#[cfg(all(test, feature = "cli"))]
-mod bots;
-#[cfg(feature = "cli")]
-mod cli;
-#[cfg(feature = "cli")]
-mod files;
-#[cfg(feature = "cli")]
-mod judge;
-#[cfg(feature = "cli")]
-mod odds;
-#[cfg(feature = "cli")]
-mod percent;
-#[cfg(feature = "cli")]
-mod protocol;
-#[cfg(feature = "cli")]
-mod record;
-#[cfg(feature = "cli")]
 mod report;
+
 #[cfg(feature = "cli")]
-mod review;
-#[cfg(feature = "cli")]
-mod serve;
+mod host;
+
 #[cfg(feature = "cli")]
 mod train;
 
 #[cfg(feature = "cli")]
 #[doc(hidden)]
-pub use cli::run as run_command_line;
-pub use engine::{Analysis, Engine, EngineOption, Evaluator, Line, OptionError};
+pub mod cli;
+
+pub use engine::{
+    Analysis, Clock, Engine, EngineOption, Evaluator, Limits, Line, OptionError, Pruning, Spawner,
+};
 pub use game::{
     Board, Cell, Direction, Game, IllegalMove, Move, ParseMoveError, Placement, Position, Side,
 };
-pub use limits::{Clock, Limits};
-pub use parse::ParseBoardError;
-pub use search::{Pruning, Spawner};
+pub use notation::ParseBoardError;

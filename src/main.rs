@@ -1,10 +1,10 @@
 //! The `tilefish` command.
 
-mod allocator;
+use tilefish::cli::{Explaining, run};
 
 #[global_allocator]
-static ALLOCATOR: allocator::Explaining = allocator::Explaining;
+static ALLOCATOR: Explaining = Explaining;
 
 fn main() -> std::process::ExitCode {
-    tilefish::run_command_line()
+    run()
 }

@@ -101,3 +101,20 @@ fn an_infinite_search_is_watched_and_stopped_from_another_thread() {
         assert!(analysis.depth >= 3 && analysis.best_move().is_some());
     });
 }
+
+#[test]
+fn an_engine_is_built_from_a_networks_bytes() {
+    let file = include_bytes!("../assets/default.net");
+    let lines = |mut engine: Engine| {
+        engine
+            .search(Game::new(1).board(), &Limits::depth(2))
+            .lines()
+            .to_vec()
+    };
+    assert_eq!(
+        lines(Engine::from_network(file).unwrap()),
+        lines(Engine::new())
+    );
+    let error = Engine::from_network(&file[..1000]).err().unwrap();
+    assert!(error.to_string().contains("cut short"), "{error}");
+}

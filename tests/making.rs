@@ -226,8 +226,8 @@ fn an_interrupted_tuning_leaves_no_weights_and_resumes_to_the_same_ones() {
 }
 
 #[test]
-fn bench_counts_the_same_nodes_on_every_path() {
-    let [scalar, narrow, fastest] = ["scalar", "avx2", ""].map(|path| {
+fn bench_counts_the_pinned_nodes_on_every_path() {
+    let nodes = ["scalar", "avx2", ""].map(|path| {
         let output = Process::spawn(
             Command::new(BINARY)
                 .args(["bench", "--depth", "4"])
@@ -247,5 +247,6 @@ fn bench_counts_the_same_nodes_on_every_path() {
         assert_eq!([&last[1], &last[3]], ["nodes", "nps"]);
         last[0].parse::<u64>().unwrap()
     });
-    assert!(scalar == fastest && scalar == narrow && scalar > 1000);
+    // A change of the search or of the weights changes this, and its commit gives the match that justifies it.
+    assert_eq!(nodes, [180_532; 3]);
 }

@@ -1,4 +1,4 @@
-"""Every Python example in the docs runs as printed."""
+"""Every Python example in the docs runs to its end, and prints if it is meant to."""
 
 import re
 from pathlib import Path
@@ -17,13 +17,6 @@ EXAMPLES = [
 
 @pytest.mark.parametrize("example", EXAMPLES)
 def test_the_example_runs(example, tilefish, script, run, tmp_path, monkeypatch):
-    # A weak evaluator keeps whole games short.
-    weak = tmp_path / "weak"
-    option = "echo setoption name Evaluator value blend"
-    weak.write_text(f'#!/bin/sh\n({option}; exec cat) | "$REAL_TILEFISH"\n')
-    weak.chmod(0o755)
-    monkeypatch.setenv("REAL_TILEFISH", tilefish)
-    monkeypatch.setenv("TILEFISH", str(weak))
     monkeypatch.setenv("PATH", str(Path(tilefish).parent), prepend=":")
     monkeypatch.chdir(tmp_path)
     done = run(*script(example), input="setboard 2 2 0 0/0 0 0 0/0 0 0 0/0 0 0 0\ngo\n")

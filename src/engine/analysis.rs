@@ -4,11 +4,8 @@ use std::time::Duration;
 
 use arrayvec::ArrayVec;
 
-use crate::{
-    eval::AnyEvaluator,
-    game::Move,
-    search::{Job, Progress},
-};
+use super::{eval::AnyEvaluator, job::Job, search::Progress};
+use crate::game::Move;
 
 /// One move of the root and what it is worth.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -33,7 +30,8 @@ pub struct Analysis {
     pub nodes: u64,
     /// How long it took.
     pub time: Duration,
-    pub(crate) hashfull: u32,
+    #[doc(hidden)]
+    pub hashfull: u32,
     pub(super) lines: ArrayVec<Line, 4>,
 }
 
@@ -43,13 +41,13 @@ impl Analysis {
         let lines = progress
             .moves
             .iter()
-            .take(job.settings.multi_pv)
+            .take(job.request.settings.multi_pv)
             .map(|root| Line {
                 first_move: root.played,
                 value: root.value,
                 loss_in: root.loss_in,
                 // Clutter is no risk, so a value that holds some cannot be shown as one.
-                risk: risks.then_some(if job.settings.counts_clutter {
+                risk: risks.then_some(if job.request.settings.counts_clutter {
                     0.0 - root.static_value
                 } else {
                     0.0 - root.value
@@ -57,7 +55,7 @@ impl Analysis {
             });
         // Sampling the table would be much of the cost of a short search, which hardly fills it.
         let hashfull = if progress.nodes > 20_000 {
-            job.hashfull(500)
+            job.table.fullness(job.part(), 500)
         } else {
             0
         };

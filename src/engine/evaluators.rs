@@ -7,14 +7,10 @@ use std::{
     sync::Arc,
 };
 
-use crate::{
-    eval::{
-        AnyEvaluator, Blend, Snake,
-        classic::{Classic, Weights},
-        network::Network,
-    },
-    game::Board,
-};
+use super::eval::classic::{Classic, Weights};
+use super::eval::network::Network;
+use super::eval::{AnyEvaluator, Blend, Snake};
+use crate::game::Board;
 
 /// More than the checkpoint of the largest network that a shape can describe.
 const LARGEST_FILE: u64 = 4 << 30;
@@ -24,11 +20,11 @@ const LARGEST_FILE: u64 = 4 << 30;
 pub struct StagedEvaluator(Vec<(u32, AnyEvaluator)>);
 
 impl StagedEvaluator {
-    /// The built-in weights of a classic evaluator, or else of the network.
-    pub fn embedded(classic: Option<Classic>) -> io::Result<Self> {
+    /// The built-in weights of a classic evaluator, or else the network.
+    pub fn built_in(classic: Option<Classic>, network: &Arc<Network>) -> Self {
         match classic {
-            None => Network::embedded().map(Self::network),
-            Some(classic) => Ok(Self::classic(&Weights::classic(classic))),
+            None => Self::network(Arc::clone(network)),
+            Some(classic) => Self::classic(&Weights::classic(classic)),
         }
     }
 
@@ -73,9 +69,9 @@ impl StagedEvaluator {
                 Some(_) => Err(misplaced("default")),
             };
         }
-        #[cfg(feature = "cli")]
+        #[cfg(feature = "analysis")]
         let text = encoding_rs::UTF_8.decode(&bytes).0;
-        #[cfg(not(feature = "cli"))]
+        #[cfg(not(feature = "analysis"))]
         let text = String::from_utf8_lossy(&bytes);
         match (Weights::from_json(&text), classic) {
             (Ok(weights), _) if Some(weights.evaluator) == classic => Ok(Self::classic(&weights)),

@@ -1,8 +1,14 @@
 //! Options, a position and limits in, a move out: the one door to the search.
 
 mod analysis;
+pub mod eval;
 mod evaluators;
+mod helpers;
+mod job;
+mod limits;
 mod options;
+pub mod platform;
+mod search;
 #[cfg(test)]
 mod tests;
 mod typed;
@@ -12,25 +18,26 @@ use std::{
     cell::RefCell,
     io,
     sync::{Arc, atomic::AtomicBool},
-    time::{Duration, Instant},
+    time::Duration,
 };
 
 use arrayvec::ArrayVec;
 
 pub use analysis::{Analysis, Line};
-pub(crate) use evaluators::{StagedEvaluator, read_if_it_starts, read_network};
-pub use options::OptionError;
-pub(crate) use options::option_lines;
+use eval::{AnyEvaluator, network::Network};
+pub use evaluators::{StagedEvaluator, read_if_it_starts, read_network};
+use helpers::Helpers;
+use job::{Job, Workspace};
+pub use limits::{Clock, Limits};
+pub use options::{OptionError, option_lines};
+use platform::Instant;
+use search::{Age, HashTable, MAX_DEPTH, Request, Settings, Timer};
+pub use search::{Pruning, Spawner};
 pub use typed::{EngineOption, Evaluator};
-pub(crate) use watch::Watcher;
+pub use watch::Watcher;
 use watch::{Callback, Supervisor, Unwatched};
 
-use crate::{
-    eval::AnyEvaluator,
-    game::{Board, CpuPath, Position, Side},
-    limits::Limits,
-    search::{Age, Helpers, Job, MAX_DEPTH, Settings, Spawner, Table, Timer, Workspace},
-};
+use crate::game::{Board, CpuPath, Position, Rules, Side};
 
 /// In MiB.
 const DEFAULT_HASH: usize = 16;
@@ -46,10 +53,12 @@ pub struct Engine {
     /// An index into `evaluators`.
     evaluator: usize,
     evaluators: [StagedEvaluator; 3],
+    /// The network that `EvalFile` goes back to.
+    network: Arc<Network>,
     /// The stage, the spawner and the goal whose values the table holds.
     remembered: (usize, Spawner, Option<u8>),
     path: CpuPath,
-    table: Arc<Table>,
+    table: Arc<HashTable>,
     age: Age,
     workspace: Workspace,
     helpers: Option<Helpers>,
@@ -73,16 +82,30 @@ impl Engine {
         Self::try_new().expect("memory for an engine")
     }
 
-    pub(crate) fn try_new() -> io::Result<Self> {
-        let table = Table::new(DEFAULT_HASH)?;
+    /// An engine that plays by the network in these bytes, which are those of a weights file.
+    /// It needs no built-in network.
+    pub fn from_network(bytes: &[u8]) -> io::Result<Self> {
+        Self::with_network(Network::from_bytes(bytes)?.into())
+    }
+
+    #[doc(hidden)]
+    pub fn try_new() -> io::Result<Self> {
+        Self::with_network(Network::embedded()?)
+    }
+
+    #[doc(hidden)]
+    pub fn with_network(network: Arc<Network>) -> io::Result<Self> {
+        let table = HashTable::new(DEFAULT_HASH)?;
         table.prepare(1);
-        let [network, snake, blend] = options::EVALUATORS.map(StagedEvaluator::embedded);
+        let evaluators =
+            options::EVALUATORS.map(|classic| StagedEvaluator::built_in(classic, &network));
         Ok(Self {
             settings: Settings::default(),
             spawner: Spawner::Auto,
             goal: 0,
             evaluator: 0,
-            evaluators: [network?, snake?, blend?],
+            evaluators,
+            network,
             remembered: (0, Spawner::Random, None),
             path: CpuPath::chosen(),
             table: Arc::new(table),
@@ -131,7 +154,8 @@ impl Engine {
     }
 
     /// Searches on a clock that began at `started`, and lets `watcher` follow and stop the search.
-    pub(crate) fn search_watched(
+    #[doc(hidden)]
+    pub fn search_watched(
         &mut self,
         position: Position,
         limits: &Limits,
@@ -158,7 +182,8 @@ impl Engine {
     }
 
     /// Each legal slide's static value, best first.
-    pub(crate) fn evaluate(&mut self, board: Board) -> ArrayVec<Line, 4> {
+    #[doc(hidden)]
+    pub fn evaluate(&mut self, board: Board) -> ArrayVec<Line, 4> {
         let multi_pv = std::mem::replace(&mut self.settings.multi_pv, 4);
         let lines = self.search(board, &Limits::depth(1)).lines;
         self.settings.multi_pv = multi_pv;
@@ -166,25 +191,28 @@ impl Engine {
     }
 
     /// Makes the system supply all the memory now, so that no search waits for it.
-    pub(crate) fn prepare(&mut self) {
+    #[doc(hidden)]
+    pub fn prepare(&mut self) {
         if !std::mem::replace(&mut self.prepared, true) {
             self.table.prepare(usize::MAX);
-            self.workspace.prepare();
+            self.workspace.cache.clear();
         }
     }
 
     /// Whether the evaluator is the network, whose values are risks.
-    pub(crate) fn knows_risk(&self) -> bool {
+    #[doc(hidden)]
+    pub fn knows_risk(&self) -> bool {
         self.evaluator == 0
     }
 
-    pub(crate) fn shows_risk(&self) -> bool {
+    #[doc(hidden)]
+    pub fn shows_risk(&self) -> bool {
         self.settings.show_risk
     }
 
-    /// In percent.
-    pub(crate) fn four_chance(&self) -> f64 {
-        self.settings.four_chance
+    #[doc(hidden)]
+    pub fn rules(&self) -> Rules {
+        self.settings.rules
     }
 
     /// Plays with these weights in place of the chosen evaluator's.
@@ -235,12 +263,15 @@ impl Engine {
             Spawner::Clutter => (Spawner::Adversarial, true),
             other => (other, false),
         };
-        Job {
+        let request = Request {
             position,
             searchmoves,
             depth: limits.depth,
             on_clock: limits.clock.is_some(),
             settings: self.settings,
+        };
+        Job {
+            request,
             evaluator,
             path: self.path,
             table: Arc::clone(&self.table),

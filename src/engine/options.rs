@@ -2,12 +2,12 @@
 
 use std::{error::Error, fmt, path::Path, sync::Arc, time::Duration};
 
-use super::{DEFAULT_HASH, Engine, evaluators::StagedEvaluator};
-use crate::{
-    eval::classic::Classic,
-    game::Board,
-    search::{Helpers, Pruning, Settings, Spawner, Table},
-};
+use super::eval::classic::Classic;
+use super::evaluators::StagedEvaluator;
+use super::helpers::Helpers;
+use super::search::{HashTable, Pruning, Settings, Spawner};
+use super::{DEFAULT_HASH, Engine};
+use crate::game::Board;
 
 /// Why an option was refused. The engine is as it was.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -21,11 +21,11 @@ impl fmt::Display for OptionError {
     }
 }
 
-type Outcome = Result<(), String>;
+type Taken = Result<(), String>;
 
 enum Kind {
     /// A whole number that may be refused within its range, with its default and that range.
-    Checked(usize, [usize; 2], fn(&mut Engine, usize) -> Outcome),
+    Checked(usize, [usize; 2], fn(&mut Engine, usize) -> Taken),
     /// A number in the settings, with its range and whether it may have a fraction.
     Number(
         fn(&Settings) -> f64,
@@ -75,7 +75,7 @@ const OPTIONS: &[(&str, Kind)] = &[
         use Spawner::*;
         engine.spawner = [Auto, Random, Adversarial, Adversarial2, Path, Clutter][index];
     })),
-    ("FourChance", Number(|s| s.four_chance, [0.0, 100.0], Allowed, |s, v| s.four_chance = v)),
+    ("FourChance", Number(|s| s.rules.four_chance, [0.0, 100.0], Allowed, |s, v| s.rules.four_chance = v)),
     ("Goal", Checked(0, [0, 1 << Board::MAX_EXPONENT], set_goal)),
     ("Pruning", Choice(&["full", "exact", "off"], |engine, index| {
         engine.settings.pruning = [Pruning::Full, Pruning::Exact, Pruning::Off][index];
@@ -92,8 +92,8 @@ const OPTIONS: &[(&str, Kind)] = &[
     ("EvenSwing", Number(|s| s.even_swing * 1e6, [1.0, 1e6], Refused, |s, v| s.even_swing = v / 1e6)),
 ];
 
-fn set_hash(engine: &mut Engine, mebibytes: usize) -> Outcome {
-    let table = Table::new(mebibytes).map_err(|_| {
+fn set_hash(engine: &mut Engine, mebibytes: usize) -> Taken {
+    let table = HashTable::new(mebibytes).map_err(|_| {
         format!("Hash of {mebibytes} MiB is more memory than this machine has free")
     })?;
     engine.table = Arc::new(table);
@@ -101,7 +101,7 @@ fn set_hash(engine: &mut Engine, mebibytes: usize) -> Outcome {
     Ok(())
 }
 
-fn set_threads(engine: &mut Engine, threads: usize) -> Outcome {
+fn set_threads(engine: &mut Engine, threads: usize) -> Taken {
     let helpers = (threads > 1)
         .then(|| Helpers::start(threads - 1))
         .transpose();
@@ -110,7 +110,7 @@ fn set_threads(engine: &mut Engine, threads: usize) -> Outcome {
     Ok(())
 }
 
-fn set_goal(engine: &mut Engine, tile: usize) -> Outcome {
+fn set_goal(engine: &mut Engine, tile: usize) -> Taken {
     if tile != 0 && (tile < 4 || !tile.is_power_of_two()) {
         return Err(format!(
             "Goal takes a tile from 4 up, such as 2048, or 0 for none, not {tile}"
@@ -164,7 +164,7 @@ impl Engine {
         let classic = EVALUATORS[self.evaluator];
         let weights = match path {
             Some(path) => StagedEvaluator::read(path, classic),
-            None => StagedEvaluator::embedded(classic).map_err(|error| error.to_string()),
+            None => Ok(StagedEvaluator::built_in(classic, &self.network)),
         };
         let refuse = |cause: String| {
             let file = quoted(&path.map_or(EMBEDDED.into(), Path::to_string_lossy));

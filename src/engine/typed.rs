@@ -2,8 +2,7 @@
 
 use std::{path::PathBuf, time::Duration};
 
-use super::{Engine, OptionError};
-use crate::search::{Pruning, Spawner};
+use super::{Engine, OptionError, search::Pruning, search::Spawner};
 
 /// What judges the boards.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -48,21 +47,27 @@ pub enum EngineOption {
 impl Engine {
     /// Sets an option. A value out of its range is refused, and changes nothing.
     pub fn set(&mut self, option: EngineOption) -> Result<(), OptionError> {
-        let (name, value) = match option {
-            EngineOption::Hash(mebibytes) => ("Hash", mebibytes.to_string()),
-            EngineOption::Threads(count) => ("Threads", count.to_string()),
-            EngineOption::MultiPv(count) => ("MultiPV", count.to_string()),
+        match option {
+            EngineOption::Hash(mebibytes) => return self.set_number("Hash", mebibytes as f64),
+            EngineOption::Threads(count) => return self.set_number("Threads", count as f64),
+            EngineOption::MultiPv(count) => return self.set_number("MultiPV", count as f64),
             EngineOption::MoveOverhead(time) => {
-                ("MoveOverhead", (time.as_secs_f64() * 1e3).to_string())
+                return self.set_number("MoveOverhead", time.as_secs_f64() * 1e3);
             }
-            EngineOption::SoftTime(percent) => ("SoftTime", percent.to_string()),
-            EngineOption::Evaluator(evaluator) => ("Evaluator", format!("{evaluator:?}")),
+            EngineOption::SoftTime(percent) => return self.set_number("SoftTime", percent),
+            EngineOption::FourChance(percent) => return self.set_number("FourChance", percent),
+            EngineOption::Goal(tile) => return self.set_number("Goal", tile.unwrap_or(0).into()),
             EngineOption::EvalFile(path) => return self.set_file(path.as_deref()),
-            EngineOption::Spawner(spawner) => ("Spawner", format!("{spawner:?}")),
-            EngineOption::FourChance(percent) => ("FourChance", percent.to_string()),
-            EngineOption::Goal(tile) => ("Goal", tile.unwrap_or(0).to_string()),
-            EngineOption::Pruning(pruning) => ("Pruning", format!("{pruning:?}")),
-        };
-        self.set_option(name, &value)
+            EngineOption::Evaluator(evaluator) => self.evaluator = evaluator as usize,
+            EngineOption::Spawner(spawner) => self.spawner = spawner,
+            EngineOption::Pruning(pruning) => self.settings.pruning = pruning,
+        }
+        self.new_game();
+        Ok(())
+    }
+
+    /// A number's range is checked in one place.
+    fn set_number(&mut self, name: &str, number: f64) -> Result<(), OptionError> {
+        self.set_option(name, &number.to_string())
     }
 }

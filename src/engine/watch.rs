@@ -2,15 +2,14 @@
 
 use std::{
     sync::atomic::{AtomicBool, Ordering},
-    thread,
-    time::{Duration, Instant},
+    time::Duration,
 };
 
-use super::Analysis;
-use crate::{
-    limits::Limits,
-    search::{Helpers, Job, Progress, Timer},
-};
+use super::helpers::Helpers;
+use super::job::Job;
+use super::platform::{Instant, sleep};
+use super::search::{Progress, Timer};
+use super::{Analysis, Limits};
 
 /// Waking a thread takes tens of microseconds, so helpers sleep until a search has grown this large.
 const NODES_BEFORE_HELPERS: u64 = 4000;
@@ -41,7 +40,7 @@ pub struct Callback<'a, F>(pub &'a AtomicBool, pub F);
 impl<F: FnMut(&Analysis)> Watcher for Callback<'_, F> {
     fn should_stop(&mut self, _: Duration, idle: bool) -> bool {
         if idle {
-            thread::sleep(Duration::from_millis(1));
+            sleep(Duration::from_millis(1));
         }
         self.0.load(Ordering::Relaxed)
     }
@@ -125,13 +124,13 @@ impl<'a> Supervisor<'a> {
         // With one legal move there is nothing to spend time on, unless its value was asked for.
         let forced = progress.moves.len() == 1
             && self.timer.deadline.is_some()
-            && self.job.settings.multi_pv == 1
-            && self.job.searchmoves.is_empty();
+            && self.job.request.settings.multi_pv == 1
+            && self.job.request.searchmoves.is_empty();
         !forced
             && !self.is_out_of_nodes(progress.nodes)
             && self
                 .timer
-                .allows_more(elapsed, progress, &self.job.settings)
+                .allows_more(elapsed, progress, &self.job.request.settings)
     }
 
     pub fn finish(self, progress: &Progress) -> Analysis {

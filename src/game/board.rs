@@ -4,7 +4,7 @@ use std::{fmt, hint::select_unpredictable};
 
 use arrayvec::ArrayString;
 
-use super::{Cell, Direction, Game, Kernel, Placement};
+use super::{Cell, Direction, Kernel, Placement, Rules};
 
 /// A 4x4 board: one exponent a cell in reading order, 0 for empty.
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
@@ -80,7 +80,8 @@ impl Board {
     }
 
     /// The board turned and mirrored in each of the eight ways.
-    pub(crate) fn images(self) -> impl Iterator<Item = Self> {
+    #[doc(hidden)]
+    pub fn images(self) -> impl Iterator<Item = Self> {
         let image = move |cells: [u8; 16]| Self(cells.map(|cell| self.0[usize::from(cell)]));
         SYMMETRIES.into_iter().map(image)
     }
@@ -94,36 +95,28 @@ impl Board {
     /// Every placement with its chance in the usual game, where one new tile in ten is a 4.
     pub fn placements(self) -> impl Iterator<Item = (Placement, f64)> {
         let cells = self.empty_cells().count() as f64;
-        let four = Game::FOUR_CHANCE / 100.0;
-        self.legal_placements().map(move |placement| {
-            (
-                placement,
-                if placement.is_four { four } else { 1.0 - four } / cells,
-            )
-        })
+        let chance = move |is_four| Rules::USUAL.tile_chances()[usize::from(is_four)] / cells;
+        self.legal_placements()
+            .map(move |tile| (tile, chance(tile.is_four)))
     }
 
-    /// Each board that a placement can give, with its chance if `four_chance` of them are 4s.
+    /// Each board that a placement can give, with its chance.
     #[inline(always)]
     pub(crate) fn outcomes<K: Kernel>(
         self,
         kernel: K,
-        four_chance: f32,
+        rules: Rules,
     ) -> impl Iterator<Item = (Self, f32)> {
         let mut empty = kernel.empty_mask(self);
         let share = 1.0 / empty.count_ones() as f32;
-        let mut is_four = true;
+        let (mut is_four, chances) = (true, rules.tile_chances().map(|chance| chance as f32));
         std::iter::from_fn(
             #[inline(always)]
             move || {
                 let cell = (empty != 0).then_some(empty.trailing_zeros() as usize)?;
                 is_four = !is_four;
                 empty &= empty - u16::from(is_four);
-                let chance = if is_four {
-                    four_chance
-                } else {
-                    1.0 - four_chance
-                };
+                let chance = chances[usize::from(is_four)];
                 Some((self.with_tile(cell, 1 + u8::from(is_four)), chance * share))
             },
         )

@@ -8,7 +8,7 @@ use rand_xoshiro::{
     rand_core::{RngCore, SeedableRng},
 };
 
-use super::{Board, Cell, Direction, IllegalMove, Kernel, Placement, Portable};
+use super::{Board, Cell, Direction, IllegalMove, Kernel, Placement, Portable, Rules};
 
 /// A game against the random placer. Its placements depend only on the seed and the slides.
 #[derive(Clone, Debug)]
@@ -21,26 +21,23 @@ pub struct Game {
 }
 
 impl Game {
-    /// The usual share of 4s among placed tiles, in percent.
-    pub(crate) const FOUR_CHANCE: f64 = 10.0;
-
     /// A new game with its two first tiles.
     pub fn new(seed: u64) -> Self {
-        Self::with_odds(seed, None, Self::FOUR_CHANCE)
+        Self::under(seed, None, Rules::USUAL)
     }
 
     /// A game that goes on from `board` with the slider to move, at a score of zero.
     pub fn from_board(seed: u64, board: Board) -> Self {
-        Self::with_odds(seed, Some(board), Self::FOUR_CHANCE)
+        Self::under(seed, Some(board), Rules::USUAL)
     }
 
-    /// A game from `start`, or from two placed tiles, in which `four_chance` percent are 4s.
-    pub(crate) fn with_odds(seed: u64, start: Option<Board>, four_chance: f64) -> Self {
+    /// A game from `start`, or from two placed tiles, under any rules.
+    pub(crate) fn under(seed: u64, start: Option<Board>, rules: Rules) -> Self {
         let mut game = Self {
             board: start.unwrap_or_default(),
             score: 0,
             generator: Xoshiro256PlusPlus::seed_from_u64(seed),
-            four_below: (four_chance / 100.0 * (1_u64 << 32) as f64) as u64,
+            four_below: (rules.tile_chances()[1] * (1_u64 << 32) as f64) as u64,
         };
         if start.is_none() {
             game.place();

@@ -4,8 +4,12 @@
 
 use std::mem::take;
 
-use super::{BoardError, MAX_LINE, Notation, cells::is_cell, error::refuse, parse_board, plain};
-use super::{log::place, nested::Value, piece::Piece};
+use super::cells::is_cell;
+use super::error::refuse;
+use super::log::place;
+use super::nested::Value;
+use super::piece::Piece;
+use super::{BoardError, MAX_LINE, Notation, parse_board, plain};
 
 pub const OPENING: [char; 3] = ['[', '(', '{'];
 const MAX_DEPTH: usize = 32;

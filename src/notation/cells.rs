@@ -1,7 +1,6 @@
 //! The text of cells to a board.
 
-use super::error::{counted, refuse};
-use super::{BoardError, Notation, excerpt};
+use super::{BoardError, Notation, error::refuse, excerpt, words::counted};
 use crate::game::{Board, Cell};
 
 /// The text of each cell in a row. An empty string is an empty cell.

@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use super::words::counted;
 use crate::game::Cell;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -36,10 +37,6 @@ macro_rules! refuse {
     ($($cause:tt)*) => { Err($crate::notation::BoardError::Other(format!($($cause)*))) };
 }
 pub(super) use refuse;
-
-pub fn counted(count: usize, thing: &str) -> String {
-    format!("{count} {thing}{}", if count == 1 { "" } else { "s" })
-}
 
 /// Names the board that this many cells would be the whole of, or a row of.
 fn size_hint(cells: usize) -> String {

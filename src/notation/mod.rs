@@ -7,18 +7,21 @@ mod brackets;
 mod cells;
 mod clean;
 mod error;
-#[cfg(feature = "cli")]
+#[cfg(feature = "analysis")]
 pub mod file;
 mod log;
 mod nested;
+mod parse;
 mod piece;
 mod plain;
 mod rows;
 mod stream;
-#[cfg(all(test, feature = "cli"))]
+#[cfg(all(test, feature = "analysis"))]
 mod tests;
+pub mod words;
 
 pub use error::{BoardError, excerpt};
+pub use parse::{ParseBoardError, parse_tile};
 pub use stream::Item;
 
 use crate::game::Board;

@@ -1,8 +1,10 @@
 //! What brackets hold, and the boards among it.
 
+use super::brackets::OPENING;
 use super::cells::{Row, is_cell, number};
-use super::{BoardError, Notation, brackets::OPENING, error::refuse};
-use super::{excerpt, parse_board, piece::Piece};
+use super::error::refuse;
+use super::piece::Piece;
+use super::{BoardError, Notation, excerpt, parse_board};
 
 /// The keys and headings under which a board is kept, the likeliest first.
 const BOARD_KEYS: &str = "board grid cells tiles matrix map state observation";

@@ -1,8 +1,9 @@
 //! Tells what one line of plain cells is: a board, a row of one, a gap or a title.
 
-use super::cells::{self, Row, is_cell};
-use super::plain::{self, count_cells};
-use super::{BoardError, Notation, error::refuse, log};
+use super::cells::{Row, is_cell};
+use super::error::refuse;
+use super::plain::count_cells;
+use super::{BoardError, Notation, cells, log, plain};
 use crate::game::Board;
 
 pub enum Piece {

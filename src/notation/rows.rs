@@ -3,8 +3,7 @@
 
 use std::collections::HashSet;
 
-use super::cells::{self, Row};
-use super::{BoardError, Notation, nested::is_board_key, stream::Stream};
+use super::{BoardError, Notation, cells, cells::Row, nested::is_board_key, stream::Stream};
 
 /// The most rows that wait for the end of their block.
 const MOST_HELD: usize = 4000;

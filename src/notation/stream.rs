@@ -3,8 +3,10 @@
 use std::collections::VecDeque;
 
 use super::brackets::{Brackets, OPENING};
-use super::piece::{self, Piece};
-use super::{BoardError, Notation, error::refuse, excerpt, log, nested, rows::Rows};
+use super::error::refuse;
+use super::piece::Piece;
+use super::rows::Rows;
+use super::{BoardError, Notation, excerpt, log, nested, piece};
 use crate::game::{Board, Move};
 
 #[derive(Clone, Debug, PartialEq)]

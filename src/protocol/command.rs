@@ -2,15 +2,12 @@
 
 use std::fmt;
 
-use super::{first_word, go, split_at_keyword};
-use crate::{
-    game::{Move, ParseMoveError, Position, Side},
-    limits::Limits,
-    notation::{self, BoardError, Notation, excerpt},
-};
-
-/// The longest option name and value together, in bytes: the longest path on any system.
-const MAX_SETTING: usize = 32 << 10;
+use super::error::MAX_SETTING;
+use super::{CommandError, first_word, go, lowercase, split_at_keyword, write_moves};
+use crate::engine::Limits;
+use crate::game::{Move, Position, Side};
+use crate::notation;
+use crate::notation::{BoardError, Notation, excerpt};
 
 /// The word that opened the handshake, which decides the word that ends it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -43,37 +40,6 @@ pub enum Verb {
     Position,
     Go,
     Other,
-}
-
-/// Why a line is no command.
-#[derive(Clone, Debug, PartialEq, thiserror::Error)]
-pub enum CommandError {
-    #[error("unknown command {0:?}; help lists the commands")]
-    Unknown(String),
-    #[error(
-        "a board is not a command; send \"setboard BOARD\" and then \"go\", or pipe boards to \"tilefish best\""
-    )]
-    BareBoard,
-    #[error("{command} takes nothing after it, but found {extra:?}")]
-    Extra { command: String, extra: String },
-    #[error("write it as: {0}")]
-    Form(&'static str),
-    #[error("an option's name and value may take at most {MAX_SETTING} bytes")]
-    SettingTooLong,
-    #[error(
-        "unknown limit {0:?}; go takes movetime, time, inc, depth, nodes, infinite and searchmoves"
-    )]
-    UnknownLimit(String),
-    #[error("{limit} needs {wanted}, but found {found}")]
-    BadLimit {
-        limit: &'static str,
-        wanted: &'static str,
-        found: String,
-    },
-    #[error(transparent)]
-    Board(#[from] BoardError),
-    #[error(transparent)]
-    Move(#[from] ParseMoveError),
 }
 
 impl Verb {
@@ -122,16 +88,6 @@ impl Command {
         }
         .map(Some)
     }
-}
-
-/// `word` in small letters, or nothing if it is too long to be a keyword.
-pub(super) fn lowercase<'a>(word: &str, buffer: &'a mut [u8]) -> &'a [u8] {
-    let Some(buffer) = buffer.get_mut(..word.len()) else {
-        return &[];
-    };
-    buffer.copy_from_slice(word.as_bytes());
-    buffer.make_ascii_lowercase();
-    buffer
 }
 
 /// A comment starts with a `#` at the start of a word.
@@ -207,14 +163,6 @@ impl fmt::Display for Command {
             Self::Quit => f.write_str("quit"),
         }
     }
-}
-
-/// Writes a keyword and its moves, or nothing if there are none.
-pub(super) fn write_moves(f: &mut fmt::Formatter, keyword: &str, moves: &[Move]) -> fmt::Result {
-    if !moves.is_empty() {
-        f.write_str(keyword)?;
-    }
-    moves.iter().try_for_each(|played| write!(f, " {played}"))
 }
 
 /// Whether a line is a board, a part of one or an attempt at one.

@@ -2,15 +2,10 @@
 
 use std::{fmt, time::Duration};
 
-use super::{
-    CommandError,
-    command::{lowercase, write_moves},
-};
-use crate::{
-    game::Move,
-    limits::{Clock, Limits},
-    notation::excerpt,
-};
+use super::{CommandError, lowercase, write_moves};
+use crate::engine::{Clock, Limits};
+use crate::game::Move;
+use crate::notation::excerpt;
 
 /// Longer times count as this one, a century, so that adding them to a clock cannot overflow.
 const LONGEST_MILLISECONDS: f64 = 100.0 * 365.0 * 24.0 * 3600.0 * 1000.0;

@@ -1,12 +1,17 @@
 //! The U2I protocol as types: commands, replies, limits and scores, read and written.
 
 mod command;
+mod error;
 mod go;
 mod reply;
 #[cfg(test)]
 mod tests;
 
-pub use command::{Command, CommandError, Dialect, Verb};
+use std::fmt;
+
+use crate::game::Move;
+pub use command::{Command, Dialect, Verb};
+pub use error::CommandError;
 pub use go::parse_milliseconds;
 pub use reply::{Info, Reply, Score};
 
@@ -30,4 +35,22 @@ fn split_at_keyword<'a>(text: &'a str, keyword: &str) -> Option<(&'a str, &'a st
             && after.chars().next().is_none_or(char::is_whitespace);
         (is_whole && word.eq_ignore_ascii_case(keyword)).then(|| (before.trim(), after.trim()))
     })
+}
+
+/// `word` in small letters, or nothing if it is too long to be a keyword.
+fn lowercase<'a>(word: &str, buffer: &'a mut [u8]) -> &'a [u8] {
+    let Some(buffer) = buffer.get_mut(..word.len()) else {
+        return &[];
+    };
+    buffer.copy_from_slice(word.as_bytes());
+    buffer.make_ascii_lowercase();
+    buffer
+}
+
+/// Writes a keyword and its moves, or nothing if there are none.
+fn write_moves(f: &mut fmt::Formatter, keyword: &str, moves: &[Move]) -> fmt::Result {
+    if !moves.is_empty() {
+        f.write_str(keyword)?;
+    }
+    moves.iter().try_for_each(|played| write!(f, " {played}"))
 }

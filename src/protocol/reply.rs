@@ -3,10 +3,8 @@
 use std::{fmt, str::FromStr};
 
 use super::{Dialect, first_word, split_at_keyword};
-use crate::{
-    game::{Move, ParseMoveError},
-    notation::excerpt,
-};
+use crate::game::{Move, ParseMoveError};
+use crate::notation::excerpt;
 
 /// One line from an engine. `Display` writes it without the line's end.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -77,7 +75,7 @@ impl<'a> Reply<'a> {
     pub fn parse(line: &'a str) -> Result<Self, ReplyError> {
         let (word, rest) = first_word(line.trim_start_matches('\u{feff}'));
         let (second, tail) = first_word(rest);
-        Ok(match super::command::lowercase(word, &mut [0; 8]) {
+        Ok(match super::lowercase(word, &mut [0; 8]) {
             b"bestmove" if second.eq_ignore_ascii_case("none") => Self::BestMove(None),
             b"bestmove" => Self::BestMove(Some(second.parse()?)),
             b"info" if second.eq_ignore_ascii_case("string") => match tail.strip_prefix("error:") {

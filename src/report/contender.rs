@@ -2,11 +2,9 @@
 
 use std::collections::{BTreeMap, btree_map};
 
-use super::stats::Outcome;
-use crate::{
-    game::Board,
-    record::{Conditions, Ending, GameRecord, MoveTimes, Usage, milliseconds},
-};
+use crate::analysis::record::{Conditions, Ending, GameRecord, MoveTimes, Usage, milliseconds};
+use crate::analysis::stats::Outcome;
+use crate::game::Board;
 
 /// One row of a report: an engine, or in duels, one engine sliding against one placing.
 pub struct Contender {

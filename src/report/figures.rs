@@ -4,16 +4,12 @@ use std::collections::BTreeMap;
 
 use serde::{Serialize, Serializer, ser::SerializeMap};
 
-use super::{
-    contender::{Contender, TimeUsed},
-    stages::{self, Survival},
-    stats::{self, Compared, Comparison, Estimate, Results},
-    text::counted,
-};
-use crate::{
-    game::Board,
-    record::{Ending, GameRecord, milliseconds},
-};
+use super::{contender::Contender, contender::TimeUsed, stages, stages::Survival};
+use crate::analysis::record::{Ending, GameRecord, milliseconds};
+use crate::analysis::stats;
+use crate::analysis::stats::{Compared, Comparison, Estimate, Results};
+use crate::game::Board;
+use crate::notation::words::counted;
 
 #[derive(Serialize)]
 pub struct Figures {

@@ -7,12 +7,10 @@ use std::{
 
 use anyhow::{Context, Result, bail, ensure};
 
-use super::{
-    contender::Contender,
-    judging::{Judging, Panel},
-    text::counted,
-};
-use crate::record::{Conditions, Entry, GameRecord, Reader, Setup};
+use super::{backlog::Backlog, contender::Contender};
+use crate::analysis::judge::Judges;
+use crate::analysis::record::{Conditions, Entry, GameRecord, Reader, Setup};
+use crate::notation::words::counted;
 
 /// Games that are judged together, on all cores.
 const BATCH: usize = 64;
@@ -28,16 +26,16 @@ pub struct Merged {
 
 impl Merged {
     /// Reads the games of the engines with these names, or of all if there are none.
-    pub fn read(files: &[PathBuf], names: &[String], judges: &dyn Panel) -> Result<Self> {
-        let mut judging = Judging::new(judges);
+    pub fn read(files: &[PathBuf], names: &[String], judges: &Judges) -> Result<Self> {
+        let mut backlog = Backlog::new(judges);
         let pipe = files.iter().find(|file| !file.is_file());
         if pipe.is_some() {
-            judging.take_on_old_games();
+            backlog.take_on_old_games();
         }
-        let mut merged = Pass::run(files, names, None, &mut judging)?;
-        if pipe.is_none() && judging.can_catch_up() {
-            judging.take_on_old_games();
-            merged = Pass::run(files, names, None, &mut judging)?;
+        let mut merged = Pass::run(files, names, None, &mut backlog)?;
+        if pipe.is_none() && backlog.can_catch_up() {
+            backlog.take_on_old_games();
+            merged = Pass::run(files, names, None, &mut backlog)?;
         }
         let common = merged.common_seeds()?;
         let mut uneven = false;
@@ -61,7 +59,7 @@ impl Merged {
                     pipe.display()
                 );
             }
-            merged.contenders = Pass::run(files, names, Some(&common), &mut judging)?.contenders;
+            merged.contenders = Pass::run(files, names, Some(&common), &mut backlog)?.contenders;
             let complete = |contender: &Contender| contender.games.len() == common.len();
             ensure!(
                 merged.contenders.iter().all(complete),
@@ -143,7 +141,7 @@ impl Pass {
         files: &[PathBuf],
         names: &[String],
         seeds: Option<&BTreeSet<u64>>,
-        judging: &mut Judging,
+        backlog: &mut Backlog,
     ) -> Result<Merged> {
         let (mut pass, mut place) = (Self::default(), 0);
         for file in files {
@@ -151,7 +149,7 @@ impl Pass {
             for entry in &mut reader {
                 let entry = entry?;
                 if pass.waiting.len() == BATCH || !matches!(entry, Entry::Game(_)) {
-                    pass.add_waiting(judging, file)?;
+                    pass.add_waiting(backlog, file)?;
                 }
                 match entry {
                     Entry::Setup(setup) => pass.add_setup(setup, file)?,
@@ -179,17 +177,17 @@ impl Pass {
                     }
                 }
             }
-            pass.add_waiting(judging, file)?;
+            pass.add_waiting(backlog, file)?;
             pass.warnings.extend(reader.warnings());
         }
         pass.finish(names)
     }
 
-    fn add_waiting(&mut self, judging: &mut Judging, file: &Path) -> Result<()> {
+    fn add_waiting(&mut self, backlog: &mut Backlog, file: &Path) -> Result<()> {
         let mut games = std::mem::take(&mut self.waiting);
         if let Some((setup, _)) = &self.setup {
-            judging
-                .judge(&mut games, setup.four_chance)
+            backlog
+                .judge(&mut games, setup.rules())
                 .with_context(|| file.display().to_string())?;
         }
         games.into_iter().for_each(|(_, game)| self.add_game(game));

@@ -1,15 +1,13 @@
-//! Statistics, tables and pages made from results files.
+//! Merges results files, and ranks their engines in tables, a spreadsheet or a page.
 
+mod backlog;
 mod contender;
 mod figures;
-mod judging;
 mod merge;
-pub mod page;
 mod spreadsheet;
 mod stages;
-pub mod stats;
+pub mod table;
 pub mod tables;
-pub mod text;
 mod web;
 
 use std::path::PathBuf;
@@ -17,9 +15,8 @@ use std::path::PathBuf;
 use anyhow::Result;
 use serde::{Serialize, Serializer};
 
-use crate::record::{Conditions, Setup};
+use crate::analysis::{judge::Judges, record::Conditions, record::Setup, stats::text};
 use figures::Figures;
-pub use judging::Panel;
 use merge::Merged;
 
 /// The version of the JSON form.
@@ -49,7 +46,7 @@ impl Report {
         files: &[PathBuf],
         names: &[String],
         baseline: Option<&str>,
-        judges: &dyn Panel,
+        judges: &Judges,
     ) -> Result<Self> {
         let merged = Merged::read(files, names, judges)?;
         let baseline = baseline.map_or(Ok(0), |name| merged.index_of(name))?;
@@ -104,12 +101,12 @@ impl Report {
 
     /// The ranked table and the comparisons with the baseline, ending in a newline.
     pub fn ranking(&self) -> String {
-        text::render(&tables::ranking(self))
+        table::render(&tables::ranking(self))
     }
 
     /// Every table.
     pub fn text(&self) -> String {
-        text::render(&tables::all(self))
+        table::render(&tables::all(self))
     }
 
     /// Says what difference from the baseline this many games can detect.
@@ -121,20 +118,6 @@ impl Report {
             self.seeds as u64,
             &self.baseline,
         )
-    }
-
-    /// A row for each engine.
-    pub fn csv(&self) -> Result<Vec<u8>> {
-        spreadsheet::engines(self)
-    }
-
-    /// A row for each game.
-    pub fn games_csv(&self) -> Result<Vec<u8>> {
-        spreadsheet::games(self)
-    }
-
-    pub fn html(&self, title: &str) -> Result<String> {
-        web::render(self, title)
     }
 }
 

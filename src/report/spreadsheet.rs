@@ -2,61 +2,57 @@
 
 use anyhow::Result;
 
-use super::{
-    Report,
-    figures::{Figures, Means},
-    stats::{Comparison, Estimate, Standing},
-    text::printable,
-};
+use super::{Report, figures::Figures, figures::Means};
+use crate::analysis::stats::{Comparison, Estimate, Standing};
+use crate::notation::words::printable;
 
-type Row = Vec<(String, String)>;
+type Fields = Vec<(String, String)>;
 
-pub fn engines(report: &Report) -> Result<Vec<u8>> {
-    render(
-        report,
-        report
-            .engines
-            .iter()
-            .map(|engine| engine_row(report, engine)),
-    )
-}
+impl Report {
+    pub fn csv(&self) -> Result<Vec<u8>> {
+        render(
+            self,
+            self.engines.iter().map(|engine| engine_row(self, engine)),
+        )
+    }
 
-pub fn games(report: &Report) -> Result<Vec<u8>> {
-    let rows = report.engines.iter().flat_map(|engine| {
-        engine
-            .contender
-            .games
-            .iter()
-            .zip(&engine.sharpest.values)
-            .map(|((seed, game), &adjusted)| {
-                let row = [
-                    ("name", as_text(&engine.name)),
-                    ("seed", seed.to_string()),
-                    ("score", game.outcome.score.to_string()),
-                    ("adjusted_score", number(Some(adjusted.round()))),
-                    ("largest_tile", game.outcome.largest_tile.to_string()),
-                    ("tile_sum", game.tile_sum.to_string()),
-                    ("moves", game.moves.to_string()),
-                    (
-                        "mean_ms",
-                        number((game.moves > 0).then(|| game.total_ms / game.moves as f64)),
-                    ),
-                    (
-                        "worst_ms",
-                        number((game.moves > 0).then_some(game.worst_ms)),
-                    ),
-                    ("overruns", game.overruns.to_string()),
-                    ("end", game.end.to_string()),
-                    ("cause", as_text(game.cause.as_deref().unwrap_or_default())),
-                ];
-                Row::from_iter(row.map(|(title, cell)| (title.into(), cell)))
-            })
-    });
-    render(report, rows)
+    pub fn games_csv(&self) -> Result<Vec<u8>> {
+        let rows = self.engines.iter().flat_map(|engine| {
+            engine
+                .contender
+                .games
+                .iter()
+                .zip(&engine.sharpest.values)
+                .map(|((seed, game), &adjusted)| {
+                    let row = [
+                        ("name", as_text(&engine.name)),
+                        ("seed", seed.to_string()),
+                        ("score", game.outcome.score.to_string()),
+                        ("adjusted_score", number(Some(adjusted.round()))),
+                        ("largest_tile", game.outcome.largest_tile.to_string()),
+                        ("tile_sum", game.tile_sum.to_string()),
+                        ("moves", game.moves.to_string()),
+                        (
+                            "mean_ms",
+                            number((game.moves > 0).then(|| game.total_ms / game.moves as f64)),
+                        ),
+                        (
+                            "worst_ms",
+                            number((game.moves > 0).then_some(game.worst_ms)),
+                        ),
+                        ("overruns", game.overruns.to_string()),
+                        ("end", game.end.to_string()),
+                        ("cause", as_text(game.cause.as_deref().unwrap_or_default())),
+                    ];
+                    Fields::from_iter(row.map(|(title, cell)| (title.into(), cell)))
+                })
+        });
+        render(self, rows)
+    }
 }
 
 /// The rows, of which there is at least one, and then one for each engine that did not start.
-fn render(report: &Report, rows: impl Iterator<Item = Row>) -> Result<Vec<u8>> {
+fn render(report: &Report, rows: impl Iterator<Item = Fields>) -> Result<Vec<u8>> {
     // Quoted, a name stays in one cell even where a spreadsheet splits at semicolons.
     let mut writer = csv::WriterBuilder::new()
         .quote_style(csv::QuoteStyle::NonNumeric)
@@ -83,7 +79,7 @@ fn render(report: &Report, rows: impl Iterator<Item = Row>) -> Result<Vec<u8>> {
     Ok(writer.into_inner()?)
 }
 
-fn engine_row(report: &Report, engine: &Figures) -> Row {
+fn engine_row(report: &Report, engine: &Figures) -> Fields {
     let mut row = vec![
         ("rank".into(), engine.rank.to_string()),
         ("name".into(), as_text(&engine.name)),
@@ -100,7 +96,7 @@ fn engine_row(report: &Report, engine: &Figures) -> Row {
         ))
     };
     let rates = |prefix: &str, means: &Means| {
-        Row::from_iter(
+        Fields::from_iter(
             means
                 .rates
                 .iter()

@@ -5,10 +5,8 @@ use std::collections::BTreeMap;
 
 use serde::Serialize;
 
-use super::{
-    contender::Summary,
-    stats::{self, Estimate},
-};
+use super::contender::Summary;
+use crate::analysis::stats::{self, Estimate};
 
 /// From this sum up, every multiple of it is a crisis. Below it, every tile from 128 is.
 const EVERY: u32 = 8192;

@@ -3,30 +3,25 @@
 use anyhow::{Context, Result};
 use serde_json::{Value, json};
 
-use super::{
-    Report,
-    figures::{Figures, sorted},
-    page::{self, Playback},
-    tables,
-};
-use crate::record::GameRecord;
+use super::{Report, figures::Figures, figures::sorted, tables};
+use crate::analysis::record::GameRecord;
+use crate::pages;
+use crate::pages::Playback;
 
 /// A curve needs no more steps than a plot has pixels.
 const MOST_STEPS: usize = 500;
 
-pub fn render(report: &Report, title: &str) -> Result<String> {
-    let engines: Vec<Value> = report.engines.iter().map(engine).collect::<Result<_>>()?;
-    let mut tables = tables::all(report);
-    let warnings = report.warnings.iter().map(|text| format!("Note: {text}."));
-    tables[0].notes.extend(warnings);
-    let details = tables.split_off(tables::ranking(report).len());
-    let ranking = Vec::from_iter(tables.into_iter().chain(tables::neighbours(report)));
-    let data = json!({ "title": title, "ranking": ranking, "details": details, "conditions": tables::conditions(report), "engines": engines });
-    Ok(page::render(
-        "Tilefish report",
-        include_str!("report.js"),
-        &data,
-    ))
+impl Report {
+    pub fn html(&self, title: &str) -> Result<String> {
+        let engines: Vec<Value> = self.engines.iter().map(engine).collect::<Result<_>>()?;
+        let mut tables = tables::all(self);
+        let warnings = self.warnings.iter().map(|text| format!("Note: {text}."));
+        tables[0].notes.extend(warnings);
+        let details = tables.split_off(tables::ranking(self).len());
+        let ranking = Vec::from_iter(tables.into_iter().chain(tables::neighbours(self)));
+        let data = json!({ "title": title, "ranking": ranking, "details": details, "conditions": tables::conditions(self), "engines": engines });
+        Ok(pages::report(&data))
+    }
 }
 
 fn engine(engine: &Figures) -> Result<Value> {
@@ -44,10 +39,6 @@ fn game(game: &GameRecord) -> Result<Value> {
     let (name, seed) = (&game.engine, game.seed);
     game.replay()
         .with_context(|| format!("the game of {name:?} on seed {seed} is damaged"))?;
-    let turns = game
-        .moves
-        .turns()
-        .map(|(slide, placed)| (slide, Some(placed)));
     let mut end = game.end.to_string().replace('_', " ");
     if let Some(cause) = &game.cause {
         end += &format!(" ({cause})");
@@ -57,7 +48,7 @@ fn game(game: &GameRecord) -> Result<Value> {
         "seed": seed.to_string(),
         "score": game.score,
         "end": end,
-        "playback": Playback::new(game.start, turns),
+        "playback": Playback::new(game.start, game.moves.played()),
     }))
 }
 

@@ -5,7 +5,7 @@
 //! So what holds in every phase is learned as fast as by a single head.
 
 use super::gradient::{Gradient, Pull, add, squared_length};
-use crate::eval::network::{Head, Layers, Shape};
+use crate::engine::eval::network::{Head, Layers, Shape};
 
 /// A hidden unit that is active on a smaller share of boards is nudged back to life.
 const LEAST_ACTIVITY: f32 = 0.03;

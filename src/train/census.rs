@@ -3,10 +3,8 @@
 use std::io;
 
 use super::selfplay::Lesson;
-use crate::{
-    eval::network::{Infer, Kept, Network, Selection, Shape, key_count},
-    memory::Pages,
-};
+use crate::engine::eval::network::{Infer, Kept, Network, Selection, Shape, key_count};
+use crate::engine::platform::Pages;
 
 /// One sample in this many is counted.
 const SAMPLED: usize = 8;

@@ -7,7 +7,8 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::{Plan, Trainer, adam::Moments, learner::Learner, trial::Trial};
-use crate::{eval::network::Network, files};
+use crate::engine::eval::network::Network;
+use crate::host::files;
 
 const FORMAT: &str = "tilefish-checkpoint";
 const VERSION: u64 = 2;

@@ -1,7 +1,7 @@
 //! The backward pass: how some samples would have the head and the summed rows change.
 
 use super::{Recipe, selfplay::Lesson};
-use crate::eval::network::{
+use crate::engine::eval::network::{
     ACTIVATION_UNIT, BATCH, Head, Infer, MAX_HIDDEN, MAX_OUTPUTS, Network, ROW_UNIT, Scratch,
     Shape, head_of,
 };

@@ -9,18 +9,14 @@ use rand::{Rng, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
 use rayon::prelude::*;
 
-use super::{
-    Recipe,
-    adam::Adam,
-    census::Census,
-    gradient::{CHUNK, Gradient},
-    rows::{Chains, Rows},
-    selfplay::Lesson,
-};
-use crate::{
-    eval::network::{Infer, Network, Shape},
-    memory::Pages,
-};
+use super::Recipe;
+use super::adam::Adam;
+use super::census::Census;
+use super::gradient::{CHUNK, Gradient};
+use super::rows::{Chains, Rows};
+use super::selfplay::Lesson;
+use crate::engine::eval::network::{Infer, Network, Shape};
+use crate::engine::platform::Pages;
 
 pub struct Learner {
     pub network: Network,

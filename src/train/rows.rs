@@ -2,15 +2,11 @@
 
 use std::io;
 
-use super::{
-    Recipe,
-    gradient::{CHUNK, Gradient, add_scaled, squared_length},
-};
-use crate::{
-    eval::network::{Kept, Network, ROW_UNIT, key_ranges},
-    game::Kernel,
-    memory::Pages,
-};
+use super::Recipe;
+use super::gradient::{CHUNK, Gradient, add_scaled, squared_length};
+use crate::engine::eval::network::{Kept, Network, ROW_UNIT, key_ranges};
+use crate::engine::platform::Pages;
+use crate::game::Kernel;
 
 /// The largest weight in a row.
 const LIMIT: f32 = 127.0 / ROW_UNIT;
@@ -32,7 +28,7 @@ pub struct Rows {
 }
 
 /// One table's part of the rows.
-pub struct Table<'a> {
+pub struct Span<'a> {
     index: usize,
     first: usize,
     weights: &'a mut [f32],
@@ -130,7 +126,7 @@ impl Rows {
         Ok(())
     }
 
-    pub fn tables<'a>(&'a mut self, network: &'a mut Network) -> Vec<Table<'a>> {
+    pub fn tables<'a>(&'a mut self, network: &'a mut Network) -> Vec<Span<'a>> {
         fn take<'a, T>(items: &mut &'a mut [T], count: usize) -> &'a mut [T] {
             items
                 .split_off_mut(..count)
@@ -141,7 +137,7 @@ impl Rows {
         let (mut visits, mut last, mut end) = (&mut self.visits[..], &mut self.last[..], 0);
         Vec::from_iter(sizes.into_iter().enumerate().map(|(index, size)| {
             end += size;
-            Table {
+            Span {
                 index,
                 first: end - size,
                 weights: take(&mut weights, size * width),
@@ -153,7 +149,7 @@ impl Rows {
     }
 }
 
-impl Table<'_> {
+impl Span<'_> {
     /// Moves each row once, by the `sums` of all the samples that selected it.
     #[inline(always)]
     pub fn step<K: Kernel, const W: usize>(

@@ -5,17 +5,9 @@ use std::ops::Range;
 use rand::{Rng, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
 
-use super::{
-    Recipe, formation,
-    starts::{self, Kind},
-};
-use crate::{
-    eval::{
-        Replies,
-        network::{Infer, Network},
-    },
-    game::Board,
-};
+use super::{Recipe, formation, starts, starts::Kind};
+use crate::engine::{eval::Replies, eval::network::Infer, eval::network::Network};
+use crate::game::Board;
 
 /// Games that move in step, so that the network gets their boards as one batch.
 const GAMES_PER_TEAM: usize = 16;

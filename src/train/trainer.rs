@@ -7,16 +7,9 @@ use rand_xoshiro::Xoshiro256PlusPlus;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::{
-    Recipe,
-    learner::Learner,
-    selfplay::{Lesson, Team},
-    trial::{self, Trial},
-};
-use crate::{
-    eval::{Replies, network::Network},
-    game::{CpuPath, Kernel, with_kernel},
-};
+use super::{Recipe, learner::Learner, selfplay::Lesson, selfplay::Team, trial, trial::Trial};
+use crate::engine::eval::{Replies, network::Network};
+use crate::game::{CpuPath, Kernel, with_kernel};
 
 const TEAMS: usize = 32;
 const MOVES_PER_TURN: usize = 48;
@@ -154,7 +147,7 @@ impl Trainer {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::{eval::network::ACTIVATION_UNIT, train::untrained};
+    use crate::{engine::eval::network::ACTIVATION_UNIT, train::untrained};
 
     fn trainer(moves: u64, name: &str, value: &str) -> Trainer {
         let mut plan = Plan {

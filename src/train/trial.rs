@@ -4,11 +4,8 @@ use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::{learner::Learner, rows::VISIT};
-use crate::{
-    game::{Board, CpuPath, Game},
-    judge,
-    report::stats::{Measure, Outcome, Results},
-};
+use crate::analysis::{judge, stats::Measure, stats::Outcome, stats::Results};
+use crate::game::{Board, CpuPath, Game};
 
 /// Training plays seeds from here up, far from any that a person would give the arena.
 pub const FIRST_SEED: u64 = 1 << 62;

@@ -13,12 +13,9 @@ use rand_xoshiro::Xoshiro256PlusPlus;
 use rayon::prelude::*;
 
 use super::trial::FIRST_SEED;
-use crate::{
-    engine::{Engine, StagedEvaluator},
-    eval::classic::{Classic, Stage, Weights},
-    game::{Board, Game, Move},
-    limits::Limits,
-};
+use crate::engine::eval::classic::{Classic, Stage, Weights};
+use crate::engine::{Engine, Limits, StagedEvaluator};
+use crate::game::{Board, Game, Move};
 
 /// The largest tile from which each stage's weights apply.
 pub const STAGES: [u32; 5] = [0, 512, 1024, 2048, 4096];
@@ -108,10 +105,10 @@ impl Tuner {
     }
 
     fn new_game(&mut self, start: Option<Board>) -> Game {
-        Game::with_odds(
+        Game::under(
             self.random.random::<u64>() | FIRST_SEED,
             start,
-            self.engine().four_chance(),
+            self.engine().rules(),
         )
     }
 

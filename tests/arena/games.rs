@@ -219,6 +219,7 @@ fn an_engine_sees_its_clock_its_options_and_no_seed() {
     let options: Vec<_> = lines("setoption").skip(3).map(|line| &line[15..]).collect();
     let expected = [
         "FourChance value 50",
+        "Goal value 16",
         "Evaluator value snake",
         "Hash value 2",
     ];

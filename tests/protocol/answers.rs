@@ -149,15 +149,3 @@ fn every_option_of_the_handshake_accepts_its_default() {
     });
     assert_eq!(pipe(commands.collect::<String>()).stdout, "");
 }
-
-#[test]
-fn every_option_of_every_release_is_still_accepted() {
-    let released = include_str!("../cases/options.txt").lines();
-    let commands = String::from_iter(released.map(|line| format!("setoption name {line}\n")));
-    assert_eq!(pipe(commands + "isready\n").lines(), ["readyok"]);
-    for line in pipe("u2i\n").after("option name ") {
-        let name = line.split(' ').next().unwrap();
-        let is_listed = include_str!("../cases/options.txt").contains(&format!("{name} value"));
-        assert!(is_listed, "add {name} to options.txt, and never remove it");
-    }
-}

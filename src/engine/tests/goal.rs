@@ -1,10 +1,7 @@
 //! The option `Goal`.
 
-use crate::{
-    engine::{Engine, EngineOption},
-    game::{Board, Direction, Move},
-    limits::Limits,
-};
+use crate::engine::{Engine, EngineOption, Limits};
+use crate::game::{Board, Direction, Move};
 
 /// Making 2048 here all but ends the game.
 const COSTLY_WIN: &str = "1024 1024 64 32/2 4 2 128/64 2 4 16/0 8 32 2";

@@ -4,12 +4,8 @@ mod goal;
 mod losses;
 mod naive;
 
-use super::*;
-use crate::{
-    eval::network::Network,
-    game::{Direction, Game, Move, Placement, tests::boards},
-    limits::Clock,
-};
+use super::{Clock, eval::network::Network, *};
+use crate::game::{Direction, Game, Move, Placement, tests::boards};
 
 const EVALUATORS: [&str; 3] = ["default", "snake", "blend"];
 const SPAWNERS: [&str; 4] = ["random", "adversarial", "adversarial2", "path"];
@@ -287,7 +283,7 @@ fn the_default_evaluator_rescues_a_weak_players_games() {
 }
 
 #[test]
-#[cfg(feature = "cli")]
+#[cfg(feature = "analysis")]
 fn a_refused_weights_file_leaves_the_weights_as_they_were() {
     let folder = tempfile::tempdir().unwrap();
     let file = |name: &str, bytes: &[u8]| {
@@ -357,7 +353,7 @@ fn other_weights_are_not_answered_from_the_cache() {
     };
     assert_close(
         engine.search(MIDDLE_GAME, &limits).lines[0].value,
-        -0.5 * f64::from(crate::eval::tests::risk(&even(), Board::EMPTY)),
+        -0.5 * f64::from(crate::engine::eval::tests::risk(&even(), Board::EMPTY)),
         "even risks",
     );
     engine.set_option("EvalFile", "<embedded>").unwrap();

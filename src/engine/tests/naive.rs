@@ -1,10 +1,8 @@
 //! Holds the search to a naive one.
 
 use super::*;
-use crate::{
-    eval::tests::{naive_blend, naive_snake, risk},
-    game::Side,
-};
+use crate::engine::eval::tests::{naive_blend, naive_snake, risk};
+use crate::game::Side;
 
 /// Plain recursion, with no cuts, no table and no ordering.
 struct Naive<'a> {
@@ -144,7 +142,8 @@ fn exact_and_off_equal_a_naive_search() {
                     // A proved loss has its own value and rank, which `losses` tests.
                     let is_lost = |played: Move| {
                         let after = position.play(played).unwrap().0.board;
-                        crate::search::slides_left(played, after, depth, &engine.settings).is_some()
+                        crate::engine::search::slides_left(played, after, depth, &engine.settings)
+                            .is_some()
                     };
                     if ranked.iter().any(|&(played, _)| is_lost(played))
                         && analysis

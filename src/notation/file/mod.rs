@@ -2,18 +2,21 @@
 
 mod lines;
 mod records;
-mod table;
+mod sheet;
 
 use std::io::{self, Read};
 
 use encoding_rs::{Encoding, UTF_8};
 pub use lines::{LineBuffer, Lines};
-use table::{Table, shape};
+use sheet::{Sheet, shape};
 
 use super::brackets::{OPENING, opened};
+use super::cells::canonical;
+use super::clean::clean;
+use super::error::refuse;
+use super::piece::Piece;
 use super::stream::{Found, Item, Stream};
-use super::{BoardError, MAX_LINE, Notation, cells::canonical, clean::clean, error::refuse};
-use super::{excerpt, log, piece, piece::Piece, plain};
+use super::{BoardError, MAX_LINE, Notation, excerpt, log, piece, plain};
 use crate::game::Board;
 
 /// The rows that decide where the board lies in a table without a heading.
@@ -37,7 +40,7 @@ pub struct Reader<R>(Lines<R>, Text);
 struct Text {
     format: Format,
     stream: Stream,
-    table: Option<Table>,
+    table: Option<Sheet>,
     /// Rows that wait to become a table.
     wide: Vec<(u64, String)>,
     /// The start of a row that goes on inside quotes.
@@ -174,7 +177,7 @@ impl Text {
     }
 
     fn read_heading(&mut self, number: u64, line: &str) -> bool {
-        let Some((table, outcome)) = Table::from_heading(line, &self.format) else {
+        let Some((table, outcome)) = Sheet::from_heading(line, &self.format) else {
             return false;
         };
         self.stream.finish();
@@ -185,7 +188,7 @@ impl Text {
     }
 
     fn read_row(&mut self, number: u64, line: &str) -> bool {
-        let is_taken = |table: &&mut Table| self.quoted.is_some() || table.takes(line);
+        let is_taken = |table: &&mut Sheet| self.quoted.is_some() || table.takes(line);
         let Some(table) = self.table.as_mut().filter(is_taken) else {
             return false;
         };
@@ -212,7 +215,7 @@ impl Text {
         if rows.is_empty() {
             return;
         }
-        let outcome = Table::from_rows(&rows, &self.format).map(|table| self.table = Some(table));
+        let outcome = Sheet::from_rows(&rows, &self.format).map(|table| self.table = Some(table));
         for (number, row) in rows {
             match &outcome {
                 Ok(()) => drop(self.read_row(number, &row)),

@@ -1,8 +1,8 @@
 //! Other programs' records of moves alone. Each is one line, and starts from the empty board.
 
 use super::{BoardError, refuse};
-use crate::game::Direction::{self, Down, Left, Right, Up};
-use crate::game::{Cell, Move, Placement};
+use crate::game::Direction::{Down, Left, Right, Up};
+use crate::game::{Cell, Direction, Move, Placement};
 
 const CLOCKWISE: [Direction; 4] = [Up, Right, Down, Left];
 /// The characters of 2048verse's first form that follow the printable ASCII ones.

@@ -3,14 +3,9 @@
 use std::collections::BTreeSet;
 
 use super::{row, standings::rules};
-use crate::{
-    record::Ending,
-    report::{
-        Report,
-        figures::{Figures, Timing},
-        text::{Table, UNKNOWN, counted, grouped},
-    },
-};
+use crate::analysis::{record::Ending, stats::text::UNKNOWN};
+use crate::notation::words::{counted, grouped};
+use crate::report::{Report, figures::Figures, figures::Timing, table::Table};
 
 /// An engine that is late on this share of its moves is named in the summary.
 const OFTEN_LATE: f64 = 0.1;

@@ -7,7 +7,7 @@ mod standings;
 pub use conduct::{conditions, lateness};
 pub use standings::neighbours;
 
-use super::{Report, text::Table};
+use super::{Report, table::Table};
 
 /// The ranked table, the comparisons, and the engines that did not start.
 pub fn ranking(report: &Report) -> Vec<Table> {

@@ -3,11 +3,9 @@
 use std::collections::BTreeSet;
 
 use super::row;
-use crate::report::{
-    Report,
-    figures::{Figures, Means},
-    text::{Table, UNKNOWN, percent, with_interval},
-};
+use crate::analysis::stats::text::{UNKNOWN, with_interval};
+use crate::notation::words::percent;
+use crate::report::{Report, figures::Figures, figures::Means, table::Table};
 
 /// As many columns as fit across a terminal.
 const COLUMNS: usize = 4;

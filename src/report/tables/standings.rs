@@ -1,15 +1,11 @@
 //! The tables that say which engine is better.
 
 use super::row;
-use crate::{
-    game::Game,
-    report::{
-        Report,
-        figures::{Figures, Means},
-        stats::{Compared, Comparison, Estimate, Standing},
-        text::{Table, UNKNOWN, counted, grouped, interval, percent, with_interval},
-    },
-};
+use crate::analysis::stats::text::{UNKNOWN, interval, with_interval};
+use crate::analysis::stats::{Compared, Comparison, Estimate, Standing};
+use crate::game::Rules;
+use crate::notation::words::{counted, grouped, percent};
+use crate::report::{Report, figures::Figures, figures::Means, table::Table};
 
 /// What sets these games apart from whole ones at the usual odds.
 pub fn rules(report: &Report) -> impl Iterator<Item = String> {
@@ -22,7 +18,7 @@ pub fn rules(report: &Report) -> impl Iterator<Item = String> {
             format!("Games stop at {tile}, and engines are ranked by how often they reach it.")
         }),
         (setup.positions.is_some()).then(|| "Games start from a file of positions.".into()),
-        (setup.four_chance != Game::FOUR_CHANCE)
+        (setup.four_chance != Rules::USUAL.four_chance)
             .then(|| format!("{}% of placed tiles are 4s.", setup.four_chance)),
     ];
     rules.into_iter().flatten()

@@ -1,0 +1,76 @@
+//! The networks that judge each engine's games.
+
+use std::{collections::HashMap, path::Path};
+
+use anyhow::{Context, Result};
+
+use super::Judge;
+use crate::analysis::record::{GameRecord, Judgement};
+use crate::engine::{eval::network::Network, read_network};
+use crate::game::Rules;
+
+/// The word for the built-in network.
+const DEFAULT: &str = "default";
+
+#[derive(Default)]
+pub struct Judges {
+    by_engine: HashMap<String, Judge>,
+    for_the_rest: Option<Judge>,
+}
+
+impl Judge {
+    pub fn built_in() -> Result<Self> {
+        Ok(Self::new(
+            Network::embedded().context("there is too little memory for a judge")?,
+        ))
+    }
+
+    pub fn read(file: &str) -> Result<Self> {
+        if file == DEFAULT {
+            return Self::built_in();
+        }
+        let (network, _) =
+            read_network(Path::new(file)).with_context(|| format!("{file} cannot be a judge"))?;
+        Ok(Self::new(network.into()))
+    }
+}
+
+impl Judges {
+    /// Names the judge of one engine, or of all that have none of their own.
+    pub fn name(&mut self, engine: Option<&str>, file: &str) -> Result<()> {
+        let judge = Judge::read(file)?;
+        match engine {
+            Some(engine) => drop(self.by_engine.insert(engine.into(), judge)),
+            None => self.for_the_rest = Some(judge),
+        }
+        Ok(())
+    }
+
+    /// From flags of the form `[NAME=]FILE`. An engine's name may hold `=` too.
+    pub fn from_flags(flags: &[String]) -> Result<Self> {
+        let mut judges = Self::default();
+        for flag in flags {
+            match flag.rsplit_once('=').filter(|_| !Path::new(flag).is_file()) {
+                Some((engine, file)) => judges.name(Some(engine), file)?,
+                None => judges.name(None, flag)?,
+            }
+        }
+        Ok(judges)
+    }
+
+    pub fn engines(&self) -> impl Iterator<Item = &String> {
+        self.by_engine.keys()
+    }
+
+    /// The judge that the user has named for this engine, which overrules what is stored.
+    pub fn named_for(&self, engine: &str) -> Option<&Judge> {
+        self.by_engine.get(engine).or(self.for_the_rest.as_ref())
+    }
+
+    pub fn judge(&self, game: &GameRecord, rules: Rules) -> Result<Judgement> {
+        match self.named_for(&game.engine) {
+            Some(judge) => judge.judge(game, rules),
+            None => Judge::built_in()?.judge(game, rules),
+        }
+    }
+}

@@ -1,0 +1,263 @@
+//! The chance of reaching a tile from a board, by playouts that are adjusted for luck.
+
+use std::{
+    collections::HashMap,
+    sync::atomic::{AtomicU64, Ordering::Relaxed},
+    time::Duration,
+};
+
+use anyhow::{Result, ensure};
+use serde_json::{Value, json};
+
+use super::judge::Judge;
+use super::record::{Ending, GameRecord};
+use super::stats::{Estimate, Outcome, tile_rate};
+use crate::engine::platform::{Instant, together};
+use crate::engine::{Engine, EngineOption, Evaluator, Limits};
+use crate::game::{Board, Direction, Game, Move};
+use crate::notation::parse_tile;
+
+/// The fewest and the most playouts for each slide when time limits them.
+const FEWEST_GAMES: u64 = 10;
+const MOST_GAMES: u64 = 5000;
+/// The moves of a playout that [`Player::Careful`] may think about, and the risk that it takes for that.
+const CAREFUL_MOVES: usize = 24;
+const CAREFUL_FROM: f64 = 0.03;
+const CAREFUL_NODES: u64 = 30_000;
+/// [`Player::Ordinary`] does not look ahead on one board in this many.
+const HASTY_EVERY: u64 = 4;
+
+/// How many playouts each slide gets.
+#[derive(Clone, Copy)]
+pub enum Effort {
+    Games(u64),
+    /// About this long, and longer if that gives too few playouts.
+    Time(Duration),
+}
+
+/// Who plays on from the board.
+#[derive(Clone)]
+pub enum Player {
+    /// The engine at depth 2, and with a long search while a playout's first moves are risky. That
+    /// is where a board that the network does not know is saved or lost.
+    Careful,
+    /// The engine at these limits.
+    Limited(Limits),
+    /// Keeps its tiles in a snake from a corner, and looks two slides ahead, or now and then only one.
+    Ordinary,
+}
+
+pub struct Playouts {
+    pub judge: Judge,
+    pub player: Player,
+    pub effort: Effort,
+    pub first_seed: u64,
+}
+
+pub struct Odds {
+    pub board: Board,
+    pub tile: u32,
+    /// For each slide.
+    pub games: u64,
+    /// That of the slide which the engine plays.
+    pub overall: Estimate,
+    /// The engine's own choice first, and then the best first.
+    pub moves: Vec<(Direction, Estimate)>,
+}
+
+impl Odds {
+    pub fn json(&self) -> Value {
+        let moves = self
+            .moves
+            .iter()
+            .map(|(slide, odds)| (slide.name(), json!(odds)));
+        json!({
+            "board": self.board.to_string(),
+            "tile": self.tile,
+            "games": self.games,
+            "bestmove": self.moves.first().map_or("none", |best| best.0.name()),
+            "odds": self.overall,
+            "moves": Value::from_iter(moves),
+        })
+    }
+}
+
+/// Reads a tile to reach.
+pub fn tile_from(text: &str) -> Result<u32, String> {
+    parse_tile(text, 4)
+}
+
+/// A player at one engine.
+struct Hand<'a> {
+    player: &'a Player,
+    engine: &'a mut Engine,
+    /// The long searches so far. Playouts from one board meet the same few boards at first.
+    thought: HashMap<Board, Option<Move>>,
+}
+
+impl Hand<'_> {
+    /// The slide on a board that is `played` moves into its playout.
+    fn choose(&mut self, board: Board, played: usize) -> Option<Move> {
+        let Self { engine, .. } = self;
+        let is_hasty = || (board.hashed() >> 32).is_multiple_of(HASTY_EVERY);
+        let quick = match self.player {
+            Player::Limited(limits) => return engine.search(board, limits).best_move(),
+            Player::Ordinary if is_hasty() => engine.search(board, &Limits::depth(1)),
+            _ => engine.search(board, &Limits::depth(2)),
+        };
+        let risk = quick.lines().first()?.risk;
+        if played >= CAREFUL_MOVES || risk.is_none_or(|risk| risk < CAREFUL_FROM) {
+            return quick.best_move();
+        }
+        // With an empty table before and after, it makes no difference whether the answer was known.
+        let choice = *self.thought.entry(board).or_insert_with(|| {
+            engine.new_game();
+            let limits = Limits::nodes(CAREFUL_NODES);
+            engine.search(board, &limits).best_move()
+        });
+        engine.new_game();
+        choice
+    }
+}
+
+impl Playouts {
+    /// Plays with all the `engines` at once. Without a `tile`, it is the next one up. `progress` is
+    /// told the share that is done. Once `must_stop` says so, no playout goes on.
+    pub fn odds(
+        &self,
+        engines: &mut [Engine],
+        board: Board,
+        tile: Option<u32>,
+        progress: impl Fn(f64) + Sync,
+        must_stop: impl Fn() -> bool + Sync,
+    ) -> Result<Odds> {
+        let tile = tile.unwrap_or((2 * board.largest_tile()).clamp(4, 1 << Board::MAX_EXPONENT));
+        let mut hands = Vec::new();
+        for engine in engines {
+            engine.set(EngineOption::Goal(Some(tile)))?;
+            if let Player::Ordinary = self.player {
+                engine.set(EngineOption::Evaluator(Evaluator::Snake))?;
+            }
+            hands.push(Hand {
+                player: &self.player,
+                engine,
+                thought: HashMap::new(),
+            });
+        }
+        let choice = hands[0].choose(board, 0);
+        let slides = Vec::from_iter(board.legal_slides());
+        let is_open = board.largest_tile() < tile && !slides.is_empty();
+        let mut rounds = Vec::new();
+        if is_open {
+            rounds = self.play_rounds(&mut hands, board, tile, progress, &must_stop)?;
+            ensure!(
+                !rounds.is_empty(),
+                "{tile} is too far from this board for odds in so short a time"
+            );
+        }
+        let settled = Estimate::exact(f64::from(board.largest_tile() >= tile));
+        let estimate = |place: usize| match is_open {
+            true => tile_rate(
+                &Vec::from_iter(rounds.iter().map(|round| round[place].clone())),
+                tile,
+            )[1],
+            false => settled,
+        };
+        let mut moves = Vec::from_iter(slides.into_iter().zip((0..).map(estimate)));
+        moves.sort_by(|a, b| b.1.value.total_cmp(&a.1.value));
+        moves.sort_by_key(|&(slide, _)| choice != Some(Move::Slide(slide)));
+        Ok(Odds {
+            board,
+            tile,
+            games: rounds.len() as u64,
+            overall: moves.first().map_or(settled, |best| best.1),
+            moves,
+        })
+    }
+
+    /// A round is one playout after each legal slide, all on one seed. A round that time overtakes
+    /// is finished, since it is more likely a long one, and so a win. Only `must_stop` drops it.
+    fn play_rounds(
+        &self,
+        hands: &mut [Hand],
+        board: Board,
+        tile: u32,
+        progress: impl Fn(f64) + Sync,
+        must_stop: &(impl Fn() -> bool + Sync),
+    ) -> Result<Vec<Vec<Outcome>>> {
+        let (started, next) = (Instant::now(), AtomicU64::new(0));
+        let done = |rounds: u64| match self.effort {
+            Effort::Games(games) => rounds as f64 / games as f64,
+            Effort::Time(time) => {
+                let [least, most] =
+                    [MOST_GAMES, FEWEST_GAMES].map(|games| rounds as f64 / games as f64);
+                started
+                    .elapsed()
+                    .div_duration_f64(time)
+                    .max(least)
+                    .min(most)
+            }
+        };
+        let claim = || {
+            next.fetch_update(Relaxed, Relaxed, |round| {
+                (done(round) < 1.0).then_some(round + 1)
+            })
+            .ok()
+        };
+        let work = |hand: &mut Hand| {
+            let rounds = std::iter::from_fn(claim).map_while(|round| {
+                progress(done(round));
+                let seed = self.first_seed.wrapping_add(round);
+                let games = board
+                    .legal_slides()
+                    .map(|slide| self.play(hand, seed, board, slide, tile, must_stop));
+                Some((round, games.collect::<Option<Vec<_>>>()?))
+            });
+            Vec::from_iter(rounds)
+        };
+        let mut rounds = together(hands, work);
+        rounds.sort_by_key(|round| round.0);
+        Ok(rounds.into_iter().map(|round| round.1).collect())
+    }
+
+    /// `None` if it was stopped.
+    fn play(
+        &self,
+        hand: &mut Hand,
+        seed: u64,
+        board: Board,
+        first: Direction,
+        tile: u32,
+        must_stop: &impl Fn() -> bool,
+    ) -> Option<Outcome> {
+        let rules = hand.engine.rules();
+        let mut game = Game::under(seed, Some(board), rules);
+        let (mut record, mut next) = (GameRecord::new("", seed, board), Some(Move::Slide(first)));
+        hand.engine.new_game();
+        for played in 1.. {
+            let Some(Move::Slide(slide)) = next else {
+                break;
+            };
+            let placement = game.slide(slide).expect("the engine's slides are legal");
+            record.moves.push(slide, placement);
+            if game.board().largest_tile() >= tile {
+                break;
+            } else if played % 32 == 1 && must_stop() {
+                return None;
+            }
+            next = hand.choose(game.board(), played);
+        }
+        record.finish(game.board(), game.score(), Ending::GameOver);
+        if !matches!(self.player, Player::Ordinary) {
+            record.judged = self.judge.judge(&record, rules).ok();
+        }
+        let mut outcome = Outcome::from(&record);
+        // Short playouts are often alike by chance, and each is a draw of its own all the same.
+        outcome.identity = seed;
+        // The judge suits the network's own play, although the first slide was not its choice.
+        if hand.engine.knows_risk() {
+            outcome.agreement = 1.0;
+        }
+        Some(outcome)
+    }
+}

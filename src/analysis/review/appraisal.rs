@@ -1,0 +1,194 @@
+//! Appraises each turn: a quick look at all of them, then a deep search of the suspects.
+
+use anyhow::{Context, Result};
+
+use super::{game::PlayedGame, game::Turn, profile::Findings};
+use crate::analysis::judge::Look;
+use crate::engine::{Engine, Limits};
+use crate::game::{Board, Direction, Move};
+
+/// The depth of the look at every turn.
+const QUICK_DEPTH: u32 = 2;
+/// How many turns each ground for suspicion sends to the deep search.
+const SUSPECTS: usize = 50;
+/// The turns over which a rise in the risk is measured.
+const RISE_TURNS: usize = 3;
+/// The last turns of a lost game are searched deeply whatever the quick look says.
+const LAST_TURNS: usize = 10;
+/// For each mistake that is to be saved.
+const CONFIRMING_NODES: u64 = 20_000;
+/// A slide that adds less risk than this is no mistake.
+pub const LEAST_MISTAKE: f64 = 0.001;
+/// A game can be saved while its best slide has less risk than this.
+const EVEN_ODDS: f64 = 0.5;
+/// A deep search is not expected to save a board with more risk than this at the quick look.
+const HOPELESS: f64 = 0.8;
+
+/// What a search makes of one turn.
+#[derive(Clone, Copy)]
+pub struct Appraisal {
+    pub turn: Turn,
+    pub best: Direction,
+    pub best_risk: f64,
+    pub played_risk: f64,
+    pub is_deep: bool,
+}
+
+impl Appraisal {
+    /// Zero for a slide that the log leaves in doubt.
+    pub fn added_risk(&self) -> f64 {
+        if self.turn.certain {
+            self.played_risk - self.best_risk
+        } else {
+            0.0
+        }
+    }
+}
+
+/// A game with its mistakes. A turn is known by its index among the appraisals.
+pub struct Review {
+    pub game: PlayedGame,
+    /// On all the games that this one was chosen from.
+    pub profile: Option<Findings>,
+    pub appraisals: Vec<Appraisal>,
+    /// The worst first.
+    pub(super) mistakes: Vec<usize>,
+    pub(super) lost: bool,
+    /// In a lost game, the last turn on which the odds were better than even.
+    pub(super) last_chance: Option<usize>,
+}
+
+impl Review {
+    /// Finds the `top` worst mistakes. `progress` is told the searches done and planned.
+    pub fn new(
+        game: PlayedGame,
+        engine: &mut Engine,
+        deep: &Limits,
+        top: usize,
+        mut progress: impl FnMut(&'static str, usize, usize),
+    ) -> Result<Self> {
+        engine.set_option("MultiPV", "4")?;
+        let quick = Limits::depth(deep.depth.map_or(QUICK_DEPTH, |d| d.min(QUICK_DEPTH)));
+        let count = game.turns().count();
+        let mut appraisals = Vec::with_capacity(count);
+        for (index, &turn) in game.turns().enumerate() {
+            progress("moves", index, count);
+            appraisals.push(appraise(engine, turn, &quick)?);
+        }
+        let mut deepen = |appraisal: &mut Appraisal| -> Result<()> {
+            if !appraisal.is_deep {
+                *appraisal = appraise(engine, appraisal.turn, deep)?;
+                appraisal.is_deep = true;
+            }
+            Ok(())
+        };
+
+        let ending = game
+            .stretches
+            .last()
+            .filter(|stretch| stretch.last.is_over());
+        let lost = ending.is_some();
+        let mut suspects = worst_first(&appraisals, |appraisal| appraisal.added_risk() > 0.0);
+        suspects.truncate(top.saturating_mul(2).saturating_add(SUSPECTS));
+        suspects.extend(before_sharpest_rises(&appraisals));
+        suspects.extend((0..count).rev().take(if lost { LAST_TURNS } else { 0 }));
+        for (done, &index) in suspects.iter().enumerate() {
+            progress("suspects", done, suspects.len());
+            deepen(&mut appraisals[index])?;
+        }
+
+        let mut last_chance = None;
+        if lost {
+            let last_game = game.tallies().last().map_or(0, |game| game.moves);
+            let hopeful = appraisals.iter_mut().enumerate().rev().take(last_game);
+            for (tried, (index, appraisal)) in
+                hopeful.filter(|(_, j)| j.best_risk < HOPELESS).enumerate()
+            {
+                // After a long run of near misses, the quick look alone picks what to search.
+                if tried < SUSPECTS || appraisal.best_risk < EVEN_ODDS {
+                    deepen(appraisal)?;
+                }
+                if appraisal.best_risk < EVEN_ODDS {
+                    last_chance = Some(index);
+                    break;
+                }
+            }
+        }
+
+        let mut mistakes = worst_first(&appraisals, |j| {
+            j.is_deep && j.added_risk() >= LEAST_MISTAKE
+        });
+        mistakes.truncate(top);
+        Ok(Self {
+            game,
+            profile: None,
+            appraisals,
+            mistakes,
+            lost,
+            last_chance,
+        })
+    }
+}
+
+fn worst_first(appraisals: &[Appraisal], wanted: impl Fn(&Appraisal) -> bool) -> Vec<usize> {
+    let mut indices: Vec<usize> = (0..appraisals.len())
+        .filter(|&i| wanted(&appraisals[i]))
+        .collect();
+    indices.sort_by(|&a, &b| {
+        appraisals[b]
+            .added_risk()
+            .total_cmp(&appraisals[a].added_risk())
+    });
+    indices
+}
+
+/// A mistake too deep for the quick look still shows in the risk a few turns later.
+fn before_sharpest_rises(appraisals: &[Appraisal]) -> impl Iterator<Item = usize> {
+    let rise = |turns: &[Appraisal]| turns[turns.len() - 1].best_risk - turns[0].best_risk;
+    let mut rises: Vec<_> = appraisals
+        .windows(RISE_TURNS + 1)
+        .map(rise)
+        .enumerate()
+        .collect();
+    rises.sort_by(|a, b| b.1.total_cmp(&a.1));
+    rises.into_iter().take(SUSPECTS).map(|(index, _)| index)
+}
+
+/// A live board with each slide's risk by a search, and the best as the one played. The engine needs `MultiPV` 4.
+pub fn searched_look(engine: &mut Engine, board: Board, limits: &Limits) -> Result<Look> {
+    let mut look = Look::new(board, Direction::Up, board);
+    for line in engine.search(board, limits).lines().iter().rev() {
+        let risk = line.risk.context(
+            "a review measures the risk of losing, which only the default evaluator gives; leave \
+             out --set Evaluator",
+        )?;
+        if let Move::Slide(slide) = line.first_move {
+            look.risks[slide as usize] = (risk as f32).min(1.0 - f32::EPSILON);
+            look = look.with_slide(slide);
+        }
+    }
+    Ok(look)
+}
+
+/// Those of the judge's `mistakes` that a short search agrees with, as the search sees them.
+pub fn confirmed_mistakes(engine: &mut Engine, mistakes: &[Look]) -> Result<Vec<Look>> {
+    let limits = Limits::nodes(CONFIRMING_NODES);
+    let searched = mistakes
+        .iter()
+        .map(|look| Ok(searched_look(engine, look.board, &limits)?.with_slide(look.slide)));
+    let mut searched = searched.collect::<Result<Vec<_>>>()?;
+    searched.retain(|look| look.added_risk() >= LEAST_MISTAKE);
+    Ok(searched)
+}
+
+fn appraise(engine: &mut Engine, turn: Turn, limits: &Limits) -> Result<Appraisal> {
+    let look = searched_look(engine, turn.board, limits)?.with_slide(turn.slide);
+    let risk = |slide: Direction| f64::from(look.risks[slide as usize]);
+    Ok(Appraisal {
+        turn,
+        best: look.best(),
+        best_risk: risk(look.best()),
+        played_risk: risk(turn.slide),
+        is_deep: false,
+    })
+}

@@ -1,0 +1,17 @@
+//! Mistakes in a game: reads it from a record or a log, and searches for better slides.
+
+mod appraisal;
+mod connect;
+mod game;
+mod habits;
+mod profile;
+mod show;
+mod show_profile;
+mod source;
+
+pub use appraisal::{Review, confirmed_mistakes, searched_look};
+pub use game::PlayedGame;
+pub use habits::Habit;
+pub use profile::Profile;
+pub use show::no_mistakes;
+pub use source::{Choice, read};

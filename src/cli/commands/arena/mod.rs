@@ -1,0 +1,265 @@
+//! `tilefish arena`: joins the referee to the results file, the statistics and the terminal.
+
+mod arguments;
+mod lineup;
+mod positions;
+mod progress;
+mod submissions;
+mod tally;
+
+use std::{io::Write, ops::ControlFlow, path::Path, process::ExitCode};
+
+use anyhow::{Context, Result, ensure};
+
+pub use arguments::{Arguments, EngineWords, Lineup, Waits};
+use positions::Saver;
+pub use positions::read as read_positions;
+use progress::ProgressLine;
+use tally::Tally;
+
+use crate::analysis::judge::Judges;
+use crate::analysis::record::{Entry, GameRecord, Setup};
+use crate::analysis::stats::{Measure, Sprt};
+use crate::cli::shared::making::{drawn_seed, threads_or_cores};
+use crate::cli::shared::output::{note, stdout, usage};
+use crate::game::Rules;
+use crate::host::arena::{
+    EngineSpec, Referee, Schedule, Shard, Stock, Tournament, Watch, is_interrupted,
+};
+use crate::notation::words::{counted, printable};
+use crate::report::Report;
+
+/// The exit status after Ctrl-C, as shells have it.
+pub const INTERRUPTED: u8 = 130;
+
+/// A secret seed is below this, so that a spreadsheet keeps all its digits.
+const SECRET_SEEDS: u64 = 900_000_000_000_000;
+
+pub fn run(arguments: Arguments) -> Result<ExitCode> {
+    if let Some(path) = &arguments.out {
+        let status = run_into(&arguments, path, &mut 0)?;
+        if is_interrupted() {
+            let change = if arguments.replay.is_empty() {
+                ""
+            } else {
+                " without --replay"
+            };
+            note(format!("the same command{change} resumes"));
+        }
+        return Ok(status);
+    }
+    let scratch = tempfile::Builder::new()
+        .prefix("tilefish-")
+        .suffix(".jsonl")
+        .tempfile();
+    let scratch = scratch
+        .context("cannot make a file for the results")?
+        .into_temp_path();
+    let mut unreported = 0;
+    let status = run_into(&arguments, &scratch, &mut unreported);
+    if unreported > 0 {
+        let file = scratch.keep()?;
+        let file = file.display();
+        note(format!(
+            "the finished games are kept in {file}; the same command with --out {file} resumes"
+        ));
+    }
+    status
+}
+
+/// Counts the games that are stored in `unreported`, until the run has ended in its summary.
+fn run_into(arguments: &Arguments, path: &Path, unreported: &mut u64) -> Result<ExitCode> {
+    let specs = arguments.lineup.specs()?;
+    let judges = judges(&specs)?;
+    let sprt = sprt(arguments, specs.len())?;
+    check_usage(arguments, &specs)?;
+    let referee = referee(arguments)?;
+    let mut saver = Saver::new(arguments)?;
+    let jobs = threads_or_cores(arguments.jobs);
+
+    let _watch = Watch::start()?;
+    let lineup = &arguments.lineup;
+    let (entrants, failures) = lineup.admit(&specs, referee.rules, &referee.patience, jobs)?;
+    if is_interrupted() {
+        return Ok(INTERRUPTED.into());
+    }
+    ensure!(
+        entrants.len() > 1 || !(referee.duel || sprt.is_some()),
+        "the one engine that started has no opponent"
+    );
+    let stock = Stock::read(path, &referee.setup(), &arguments.replay)?;
+    stock.ensure_same_engines(&specs, &entrants, &failures, &referee, jobs)?;
+    if is_interrupted() {
+        return Ok(INTERRUPTED.into());
+    }
+    let setup = Setup {
+        secret_seed: secret_seed(arguments, stock.setup.as_ref()),
+        ..referee.setup()
+    };
+    let first_seed = arguments.seed.or(setup.secret_seed).unwrap_or(1);
+    let seeds = first_seed..=first_seed.saturating_add((arguments.games - 1).into());
+    let names = entrants.iter().map(|entrant| entrant.spec.name.clone());
+    let shard = arguments.shard.unwrap_or(Shard::WHOLE);
+    let schedule = Schedule::new(names.collect(), referee.duel, seeds, shard);
+    let mut tally = Tally::new(&schedule, referee.target, sprt);
+    let mut count = |tally: &mut Tally, pairing, game: &GameRecord| {
+        tally.add(pairing, game);
+        saver.iter_mut().try_for_each(|s| s.add(pairing, game))
+    };
+
+    let engines = entrants.iter().map(|entrant| &entrant.conditions);
+    let (engines, archive) = (Vec::from_iter(engines.chain(&failures)), stock.archive());
+    let found = |pairing, game: &GameRecord| count(&mut tally, pairing, game);
+    let (mut ledger, played, moved) = stock.open(setup, &engines, &schedule, found)?;
+    if !arguments.replay.is_empty() {
+        let games = counted(moved as usize, "game");
+        note(format!("moved to {}: {games}", archive.display()));
+    }
+    if !played.is_empty() {
+        let (file, played, planned) = (path.display(), tally.played(), tally.planned());
+        note(format!("{file} holds {played} of the {planned} games"));
+    }
+    if !tally.is_decided() {
+        let mut progress = ProgressLine::start(&tally);
+        let tournament = Tournament {
+            referee: &referee,
+            entrants: &entrants,
+            schedule: &schedule,
+            jobs: jobs.min((tally.planned() - tally.played()) as usize),
+            annotate: &|game| {
+                game.judged = Some(judges.judge(game, referee.rules)?);
+                Ok(())
+            },
+        };
+        tournament.play(&played, |pairing, game| {
+            ledger.write(&Entry::Game(game.clone().into()))?;
+            *unreported += 1;
+            count(&mut tally, pairing, &game)?;
+            progress.tell_faults(pairing, &game);
+            progress.update(&tally);
+            Ok(match tally.is_decided() {
+                true => ControlFlow::Break(()),
+                false => ControlFlow::Continue(()),
+            })
+        })?;
+    }
+    // Where locks bind readers too, the report could not open the file otherwise.
+    drop(ledger);
+
+    let summary = summarize(path, &specs, &schedule, &tally);
+    saver.map(Saver::write).transpose()?;
+    // A run cut short may have no common seed to rank on, which is no error.
+    if is_interrupted() {
+        let (played, planned) = (tally.played(), tally.planned());
+        note(format!("interrupted after {played} of {planned} games"));
+        return Ok(INTERRUPTED.into());
+    }
+    summary?;
+    *unreported = 0;
+    Ok(ExitCode::SUCCESS)
+}
+
+fn check_usage(arguments: &Arguments, specs: &[EngineSpec]) -> Result<()> {
+    let is_stranger = |name: &&String| specs.iter().all(|spec| spec.name != **name);
+    if let Some(name) = arguments.replay.iter().find(is_stranger) {
+        return Err(usage(format!(
+            "--replay {name:?} names none of this run's engines"
+        )));
+    }
+    let last_seed = |first: u64| first.checked_add((arguments.games - 1).into());
+    ensure!(
+        arguments
+            .seed
+            .is_none_or(|first| last_seed(first).is_some()),
+        usage("--seed is too large for that many games")
+    );
+    ensure!(
+        !arguments.duel || specs.len() > 1,
+        usage("--duel needs at least two engines")
+    );
+    Ok(())
+}
+
+/// The first seed of a file's games, if that is one that no engine could have tried beforehand.
+fn secret_seed(arguments: &Arguments, stored: Option<&Setup>) -> Option<u64> {
+    let is_wanted = arguments.seed.is_none() && arguments.lineup.roster.is_some();
+    let drawn = || is_wanted.then(|| drawn_seed(SECRET_SEEDS));
+    stored.map_or_else(drawn, |stored| stored.secret_seed)
+}
+
+fn judges(specs: &[EngineSpec]) -> Result<Judges> {
+    let mut judges = Judges::default();
+    for spec in specs {
+        spec.judge
+            .iter()
+            .try_for_each(|file| judges.name(Some(&spec.name), file))?;
+    }
+    Ok(judges)
+}
+
+fn referee(arguments: &Arguments) -> Result<Referee> {
+    let positions = arguments.positions.as_ref();
+    let positions =
+        positions.map(|path| positions::read(path, &arguments.reading.format(), arguments.target));
+    Ok(Referee {
+        rules: Rules {
+            four_chance: arguments.four_chance,
+        },
+        target: arguments.target,
+        positions: positions.transpose()?.unwrap_or_default(),
+        duel: arguments.duel,
+        patience: arguments.waits.patience(),
+    })
+}
+
+fn sprt(arguments: &Arguments, engines: usize) -> Result<Option<Sprt>> {
+    let Some(bounds) = arguments.sprt else {
+        return Ok(None);
+    };
+    if engines != 2 {
+        return Err(usage("--sprt needs two engines: the old, then the new"));
+    }
+    if let Some((tile, target)) = arguments.sprt_tile.zip(arguments.target)
+        && tile > target
+    {
+        return Err(usage("no game can reach a --sprt-tile above its --target"));
+    }
+    if let (Some(target), None) = (arguments.target, arguments.sprt_tile) {
+        note(format!(
+            "warning: --sprt compares scores, which a --target cuts short; --sprt-tile {target} compares its rate"
+        ));
+    }
+    let measure = arguments.sprt_tile.map_or(Measure::Score, Measure::Tile);
+    Sprt::new(bounds, measure).map(Some).map_err(usage)
+}
+
+/// Prints the ranking of this run's engines, if each has a game.
+fn summarize(path: &Path, specs: &[EngineSpec], schedule: &Schedule, tally: &Tally) -> Result<()> {
+    if tally.rows.iter().any(|row| row.scores.count() == 0) {
+        return Ok(());
+    }
+    let (baseline, names) = (
+        schedule.names[0].as_str(),
+        Vec::from_iter(specs.iter().map(|spec| spec.name.clone())),
+    );
+    let report = Report::read_engines(&[path.into()], &names, Some(baseline), &Judges::default())?;
+    for warning in report.warnings() {
+        note(format!("warning: {warning}"));
+    }
+    let mut text = report.ranking();
+    if let Some(sprt) = tally.sprt() {
+        let second = &schedule.names[1];
+        let flaws = String::from_iter(report.flaws().map(|flaw| format!("; {}", printable(&flaw))));
+        text += &format!("\nSequential test of {second} over {baseline}: {sprt}{flaws}\n");
+    } else if let Some(detectable) = report.detectable() {
+        text += &format!("\n{detectable}.\n");
+    }
+    let is_hurried = |spec: &&EngineSpec| !spec.settings.has_limit() && report.was_late(&spec.name);
+    if let Some(spec) = specs.iter().find(is_hurried) {
+        text += &format!(
+            "\n{} was given no limit, so it had the default of 1 ms a move. Give it more with --movetime MS, or no clock with --depth N.\n",
+            spec.name
+        );
+    }
+    Ok(stdout().write_all(text.as_bytes())?)
+}

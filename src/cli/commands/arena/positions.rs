@@ -1,0 +1,98 @@
+//! Files of boards: those that games start from, and those saved from games.
+
+use std::{collections::BTreeMap, fs::File, path::Path};
+
+use anyhow::{Context, Result, ensure};
+
+use super::{Arguments, note, usage};
+use crate::analysis::record::GameRecord;
+use crate::cli::shared::destination::{Destination, ensure_apart};
+use crate::game::Board;
+use crate::notation::file::{Format, Reader};
+
+/// The boards of a file. One bad board refuses it, since passing it over would shift the rest.
+pub fn read(path: &Path, format: &Format, target: Option<u32>) -> Result<Vec<Board>> {
+    let file = path.display();
+    let mut boards = Vec::new();
+    let unreadable = || format!("cannot read {file}");
+    for found in Reader::new(File::open(path).with_context(unreadable)?, format).boards() {
+        let (line, board) = found.with_context(unreadable)?;
+        let place = || format!("{file}, line {line}");
+        let board = board.with_context(place)?;
+        ensure!(!board.is_over(), "{}: no slide is legal", place());
+        ensure!(
+            target.is_none_or(|target| board.largest_tile() < target),
+            "{}: the board has reached the target already",
+            place()
+        );
+        boards.push(board);
+    }
+    ensure!(!boards.is_empty(), "{file} holds no board");
+    Ok(boards)
+}
+
+/// Collects each game's first board at or above a tile sum.
+pub struct Saver {
+    file: Destination,
+    tile_sum: u32,
+    /// By seed and pairing, so that the file does not depend on the order of finishing.
+    boards: BTreeMap<(u64, usize), Board>,
+}
+
+/// The boards under a comment with their checksum. No board tells who wrote it, and this way a file
+/// that a person has added to is theirs too.
+fn sealed(boards: &str) -> String {
+    let checksum = crc32fast::hash(boards.as_bytes());
+    format!("# saved by tilefish arena, checksum {checksum:08x}\n{boards}")
+}
+
+impl Saver {
+    pub fn new(arguments: &Arguments) -> Result<Option<Self>> {
+        let Some((path, tile_sum)) = arguments.save_positions.clone().zip(arguments.save_at) else {
+            return Ok(None);
+        };
+        let others = [
+            &arguments.out,
+            &arguments.positions,
+            &arguments.lineup.roster,
+        ];
+        ensure_apart("--save-positions", &path, others.into_iter().flatten()).map_err(usage)?;
+        let is_own = |text: &str| {
+            text.split_once('\n')
+                .is_some_and(|parts| sealed(parts.1) == text)
+        };
+        let file = Destination::claim("--save-positions", &path, [], is_own)?;
+        let boards = BTreeMap::new();
+        Ok(Some(Self {
+            file,
+            tile_sum,
+            boards,
+        }))
+    }
+
+    pub fn add(&mut self, pairing: usize, game: &GameRecord) -> Result<()> {
+        if game.tile_sum >= self.tile_sum {
+            let place = || format!("the game of {} on seed {}", game.engine, game.seed);
+            let mut boards = game.replay().with_context(place)?.into_iter();
+            let board = boards.find(|board| board.tile_sum() >= self.tile_sum);
+            if let Some(board) = board.filter(|board| !board.is_over()) {
+                self.boards.insert((game.seed, pairing), board);
+            }
+        }
+        Ok(())
+    }
+
+    pub fn write(mut self) -> Result<()> {
+        let (file, sum) = (self.file.path().display().to_string(), self.tile_sum);
+        if self.boards.is_empty() {
+            note(format!(
+                "warning: no game was alive at a tile sum of {sum}, so {file} was not written"
+            ));
+            return Ok(());
+        }
+        let text: String = self.boards.values().map(|b| format!("{b}\n")).collect();
+        self.file.write(sealed(&text).as_bytes())?;
+        note(format!("positions saved to {file}: {}", self.boards.len()));
+        Ok(())
+    }
+}

@@ -1,0 +1,167 @@
+//! `tilefish quiz`: scores engines on a file of boards.
+
+use std::{io::Write, path::PathBuf, process::ExitCode};
+
+use anyhow::Result;
+use serde::Serialize;
+use serde_json::json;
+
+use super::arena::{INTERRUPTED, Lineup, Waits, read_positions};
+use crate::analysis::judge::Look;
+use crate::analysis::record::Conditions;
+use crate::analysis::review::searched_look;
+use crate::analysis::stats::{Estimate, Sample, rate, text::with_interval};
+use crate::cli::{shared::output::note, shared::output::stdout, shared::reading::Reading};
+use crate::engine::{Engine, Limits};
+use crate::game::Rules;
+use crate::host::arena::{Watch, ask_each, is_interrupted};
+use crate::notation::words::{counted, indented, percent};
+use crate::report::table::{self, Table};
+
+/// The version of the JSON form.
+const VERSION: u32 = 1;
+/// An engine with more faults than this is asked no more: each can cost a whole timeout.
+const MOST_FAULTS: usize = 10;
+
+/// Scores engines by their slides on the boards in a file
+#[derive(clap::Args)]
+#[command(after_help = "Example:
+  tilefish review results.jsonl --engine mine --save-mistakes hard.txt
+  tilefish quiz hard.txt --engine 'python3 bot.py' --movetime 10")]
+pub struct Arguments {
+    /// Boards, such as those of `review --save-mistakes`
+    file: PathBuf,
+    /// Print one JSON object in place of the table
+    #[arg(long)]
+    json: bool,
+    /// Nodes for the search that finds each board's right answer
+    #[arg(long, value_name = "N", default_value_t = 20_000)]
+    judge_nodes: u64,
+    #[command(flatten)]
+    lineup: Lineup,
+    #[command(flatten)]
+    waits: Waits,
+    #[command(flatten)]
+    reading: Reading,
+}
+
+pub fn run(arguments: Arguments) -> Result<ExitCode> {
+    let specs = arguments.lineup.specs()?;
+    let boards = read_positions(&arguments.file, &arguments.reading.format(), None)?;
+    let (mut engine, limits) = (Engine::try_new()?, Limits::nodes(arguments.judge_nodes));
+    engine.set_option("MultiPV", "4")?;
+    let looks = boards
+        .iter()
+        .map(|&board| searched_look(&mut engine, board, &limits))
+        .collect::<Result<Vec<_>>>()?;
+
+    let _watch = Watch::start()?;
+    let patience = arguments.waits.patience();
+    let (entrants, failures) = arguments.lineup.admit(&specs, Rules::USUAL, &patience, 1)?;
+    let mut scored = Vec::new();
+    for entrant in &entrants {
+        let name = &entrant.spec.name;
+        let (answers, late) = ask_each(entrant, &boards, patience, MOST_FAULTS)?;
+        if let Some(Err(fault)) = answers.iter().find(|answer| answer.is_err()) {
+            note(indented(&format!("{name}: {fault}")));
+        }
+        // A board without an answer counts as its worst slide.
+        let played = looks.iter().enumerate().map(|(index, look)| {
+            let slide = answers.get(index).and_then(|answer| answer.as_ref().ok());
+            look.with_slide(slide.copied().unwrap_or_else(|| look.worst()))
+        });
+        scored.push(Scored {
+            name,
+            unanswered: boards.len() - answers.iter().flatten().count(),
+            late,
+            slides: Grades::of(&Vec::from_iter(played.filter(Look::is_choice))),
+            conditions: &entrant.conditions,
+        });
+    }
+    if is_interrupted() {
+        return Ok(INTERRUPTED.into());
+    }
+    let risk = |scored: &Scored| scored.slides.as_ref().map(|own| own.risk_per_1000.value);
+    scored.sort_by(|a, b| risk(a).unwrap_or(0.0).total_cmp(&risk(b).unwrap_or(0.0)));
+
+    if arguments.json {
+        let not_started = Vec::from_iter(failures.iter().map(Conditions::name_and_cause));
+        let answer = json!({"version": VERSION, "boards": boards.len(), "engines": scored, "not_started": not_started});
+        writeln!(stdout(), "{answer}")?;
+    } else {
+        let table = table(boards.len(), &scored, &failures);
+        write!(stdout(), "{}", table::render(&[table]))?;
+    }
+    Ok(ExitCode::SUCCESS)
+}
+
+/// The field names are those of `--json`.
+#[derive(Serialize)]
+struct Scored<'a> {
+    name: &'a str,
+    unanswered: usize,
+    /// Answers that came after their limit, but within the margin.
+    late: u32,
+    /// `None` if no board had a choice.
+    slides: Option<Grades>,
+    #[serde(skip)]
+    conditions: &'a Conditions,
+}
+
+#[derive(Serialize)]
+struct Grades {
+    choices: u64,
+    best_share: Estimate,
+    blunder_rate: Estimate,
+    /// The risk that 1,000 such slides add.
+    risk_per_1000: Estimate,
+}
+
+impl Grades {
+    fn of(played: &[Look]) -> Option<Self> {
+        let (choices, added) = (played.len() as u64, played.iter().map(Look::added_risk));
+        let share =
+            |holds: fn(&f64) -> bool| rate(added.clone().filter(holds).count() as u64, choices, 0);
+        (choices > 0).then(|| Self {
+            choices,
+            best_share: share(|&added| added <= 0.0),
+            blunder_rate: share(|&added| added >= Look::BLUNDER),
+            risk_per_1000: Sample::from_iter(added.clone().map(|added| 1000.0 * added))
+                .mean()
+                .within(0.0, 1000.0),
+        })
+    }
+}
+
+fn table(boards: usize, scored: &[Scored], failures: &[Conditions]) -> Table {
+    let rows = scored.iter().map(|engine| {
+        let grades = engine.slides.as_ref().map(|grades| {
+            let risk = with_interval(grades.risk_per_1000, |risk| percent(risk / 1000.0));
+            [risk, with_interval(grades.best_share, percent)]
+        });
+        let [risk, best] = grades.unwrap_or_default();
+        let [unanswered, late] = [engine.unanswered, engine.late as usize].map(|n| n.to_string());
+        vec![engine.name.into(), risk, best, unanswered, late]
+    });
+    let absent = failures.iter();
+    let absent = absent.map(|engine| vec![engine.name.clone(), "did not start".into()]);
+    let lateness = scored
+        .iter()
+        .filter(|engine| engine.late > 0)
+        .map(|engine| {
+            let (name, limits) = (engine.name, engine.conditions.limits);
+            format!(
+                "{name} overran its {limits} on {}. A smaller --margin would refuse such answers.",
+                counted(engine.late as usize, "board")
+            )
+        });
+    let title = format!("Slides on {}, with 95% intervals", counted(boards, "board"));
+    let header = [
+        "Engine",
+        "Risk added, %",
+        "Best slides, %",
+        "Unanswered",
+        "Late",
+    ];
+    Table::new(title, header, rows.chain(absent)).with_notes(lateness)
+}

@@ -1,0 +1,76 @@
+//! The flags that every searching subcommand shares.
+
+use std::time::Duration;
+
+use anyhow::Context;
+
+use super::{NO_MEMORY, output::usage};
+use crate::engine::{Engine, Limits, Line};
+use crate::host::arena::option_from;
+use crate::notation::words::Percent;
+use crate::protocol::parse_milliseconds;
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Search")]
+pub struct Searching {
+    /// Milliseconds a move; fractions are allowed
+    #[arg(long, value_name = "MS", value_parser = milliseconds)]
+    movetime: Option<Duration>,
+    /// Slides to look ahead
+    #[arg(long, value_name = "N")]
+    depth: Option<u32>,
+    /// Nodes to search a move
+    #[arg(long, value_name = "N")]
+    nodes: Option<u64>,
+    /// Sets an engine option, such as Evaluator=snake; may be repeated
+    #[arg(long = "set", value_name = "NAME=VALUE", value_parser = option_from)]
+    pub settings: Vec<(String, String)>,
+}
+
+impl Searching {
+    /// An engine with the options of `--set`. A refused option is wrong usage.
+    pub fn engine(&self) -> anyhow::Result<Engine> {
+        let mut engine = Engine::try_new().context(NO_MEMORY)?;
+        for (name, value) in &self.settings {
+            engine
+                .set_option(name, value)
+                .map_err(|error| usage(format_args!("--set {name}={value}: {error}")))?;
+        }
+        Ok(engine)
+    }
+
+    /// The limits given, or `default` if there are none.
+    pub fn limits_or(&self, default: Limits) -> Limits {
+        let given = Limits {
+            movetime: self.movetime,
+            depth: self.depth,
+            nodes: self.nodes,
+            ..Limits::default()
+        };
+        if given.is_bounded() { given } else { default }
+    }
+}
+
+/// Reads a flag's time in milliseconds.
+pub fn milliseconds(text: &str) -> Result<Duration, &'static str> {
+    parse_milliseconds(text).ok_or("write a number of milliseconds, such as 10 or 0.5")
+}
+
+/// Refuses an evaluator whose values are not risks, if `what` needs those.
+pub fn require_risks(engine: &Engine, what: &str) -> anyhow::Result<()> {
+    if engine.knows_risk() {
+        Ok(())
+    } else {
+        Err(usage(format_args!(
+            "{what} needs the default evaluator; the others know no risk of losing"
+        )))
+    }
+}
+
+/// Each move with its risk of losing: `left 0.120%, up 3.40%`.
+pub fn list_risks(lines: &[Line]) -> String {
+    let risks = lines
+        .iter()
+        .filter_map(|line| Some(format!("{} {}", line.first_move, Percent(line.risk?))));
+    risks.collect::<Vec<_>>().join(", ")
+}

@@ -1,0 +1,140 @@
+//! The network behind a cache, so that no board is evaluated twice.
+//!
+//! Boards recur all the time: different placements slide to the same board, each iteration
+//! walks the last one's tree, and each move searches part of the last move's.
+
+use std::{io, sync::Arc};
+
+use super::{Evaluate, network::Infer, network::Network, network::Scratch};
+use crate::engine::platform::Pages;
+use crate::game::Board;
+
+/// The most boards in one call: four slides after each of 30 placements.
+const MOST_BOARDS: usize = 128;
+const MOST_ENTRIES: usize = 1 << 18;
+
+/// A packed board, and its risk's bits. While that is being computed they hold [`PENDING`] and
+/// the board's place in the batch.
+type Cached = [u32; 4];
+const PENDING: u32 = 1 << 31;
+
+/// One thread's cache and working space.
+pub struct Cache {
+    /// The network whose risks it holds.
+    network: Option<Arc<Network>>,
+    entries: Pages<Cached>,
+    work: Box<Work>,
+}
+
+struct Work {
+    scratch: Scratch,
+    /// For each board asked for, its slot, and then what that held.
+    found: [u32; MOST_BOARDS],
+    misses: [Board; MOST_BOARDS],
+    slots: [usize; MOST_BOARDS],
+    risks: [f32; MOST_BOARDS],
+}
+
+impl Cache {
+    pub fn new() -> io::Result<Self> {
+        let work = Work {
+            scratch: Scratch::default(),
+            found: [0; MOST_BOARDS],
+            misses: [Board::EMPTY; MOST_BOARDS],
+            slots: [0; MOST_BOARDS],
+            risks: [0.0; MOST_BOARDS],
+        };
+        Ok(Self {
+            network: None,
+            entries: Pages::zeroed(MOST_ENTRIES)?,
+            work: Box::new(work),
+        })
+    }
+
+    /// Forgets everything, which also makes the system supply the memory.
+    pub fn clear(&mut self) {
+        self.entries.fill([0; 4]);
+    }
+
+    /// Stands in front of `network`, with at most `entries` entries, a power of two.
+    pub fn serving<'a>(
+        &'a mut self,
+        network: &'a Arc<Network>,
+        entries: usize,
+    ) -> CachedNetwork<'a> {
+        let is_same = |known: &Arc<Network>| Arc::ptr_eq(known, network);
+        if !self.network.as_ref().is_some_and(is_same)
+            && self.network.replace(Arc::clone(network)).is_some()
+        {
+            self.clear();
+        }
+        CachedNetwork {
+            network,
+            discount: network.discount().into(),
+            entries: &mut self.entries[..entries.min(MOST_ENTRIES)],
+            work: &mut self.work,
+        }
+    }
+}
+
+pub struct CachedNetwork<'a> {
+    network: &'a Network,
+    discount: f64,
+    entries: &'a mut [Cached],
+    work: &'a mut Work,
+}
+
+impl<K: Infer> Evaluate<K> for CachedNetwork<'_> {
+    const IS_RISK: bool = true;
+
+    #[inline(always)]
+    fn values(&mut self, kernel: K, boards: &[Board], values: &mut [f64]) {
+        let Work {
+            scratch,
+            found,
+            misses,
+            slots,
+            risks,
+        } = &mut *self.work;
+        let mask = self.entries.len() - 1;
+        let mut missed = 0;
+        for (&board, found) in boards.iter().zip(&mut *found) {
+            let slot = (board.hashed() >> 40) as usize & mask;
+            kernel.prefetch(self.entries.as_ptr().wrapping_add(slot));
+            *found = slot as u32;
+        }
+        // Hits and misses alternate at random, so nothing here branches on them.
+        for (&board, found) in boards.iter().zip(&mut *found) {
+            let slot = *found as usize & mask;
+            let (most, rest) = board.packed();
+            let (low, high) = (most as u32, (most >> 32) as u32);
+            let entry = &mut self.entries[slot];
+            let hit = (entry[0] ^ low) | (entry[1] ^ high) | (entry[2] ^ rest) == 0;
+            *found = std::hint::select_unpredictable(hit, entry[3], PENDING | missed as u32);
+            *entry = [low, high, rest, *found];
+            (misses[missed], slots[missed]) = (board, slot);
+            missed += usize::from(!hit);
+        }
+        if missed > 0 {
+            self.network
+                .risks(kernel, scratch, &misses[..missed], risks);
+        }
+        // In order, so that of two boards in one slot the later, which owns it, is written last.
+        for (&slot, risk) in slots[..missed].iter().zip(&*risks) {
+            self.entries[slot][3] = risk.to_bits();
+        }
+        for (value, &found) in values.iter_mut().zip(&found[..boards.len()]) {
+            let computed = risks[found as usize % MOST_BOARDS].to_bits();
+            let bits = std::hint::select_unpredictable(found >= PENDING, computed, found);
+            *value = -f64::from(f32::from_bits(bits));
+        }
+    }
+
+    fn discount(&self) -> f64 {
+        self.discount
+    }
+
+    fn lost(&self, _slides: u32) -> f64 {
+        -1.0
+    }
+}

@@ -1,0 +1,241 @@
+//! Iterative deepening over the moves of the root, for either side.
+
+use arrayvec::ArrayVec;
+
+use super::Request;
+use super::node::{PLY, Reach, Searcher, Window, keep_legal};
+use super::proof::is_dead_end;
+use super::ranking::{RootMove, insert_last};
+use crate::engine::eval::Evaluate;
+use crate::game::{Board, Direction, Kernel, Move, Side};
+
+/// The deepest search, in the slider's moves.
+pub const MAX_DEPTH: u32 = 48;
+
+/// What is known after an iteration.
+#[derive(Clone, Debug, Default)]
+pub struct Progress {
+    /// Best first for the side to move.
+    pub moves: ArrayVec<RootMove, 32>,
+    pub depth: u32,
+    pub nodes: u64,
+    /// How much the next placement moves the risk: its standard deviation after the best-looking
+    /// slide. The static values err most where this is large. Known only under a game clock.
+    pub swing: Option<f64>,
+    /// Whether any iteration has overturned the best move of the one before.
+    pub wavered: bool,
+}
+
+impl<K: Kernel, E: Evaluate<K>> Searcher<'_, K, E> {
+    /// Searches ever deeper, until it is stopped, `go_on` says no or nothing is left to find.
+    #[inline(always)]
+    pub fn deepen_root(
+        &mut self,
+        request: &Request,
+        go_on: &mut dyn FnMut(&Progress) -> bool,
+    ) -> Progress {
+        let side = request.position.side;
+        let mut progress = Progress {
+            depth: 1,
+            ..Progress::default()
+        };
+        self.depth_limited = request.depth.is_some();
+        let mut is_open = self.first_iteration(request, &mut progress.moves);
+        self.prove_losses(side, &mut progress.moves, 1);
+        let Some(best) = progress.moves.first() else {
+            return Progress::default();
+        };
+        // A budget is relative to the root's risk, so that a depth means much the same everywhere.
+        let offset = if self.selective {
+            -self.risk_bonus(best.value)
+        } else {
+            0
+        };
+        if E::IS_RISK && request.on_clock && side == Side::Slider && progress.moves.len() > 1 {
+            progress.swing = Some(self.swing(best.board));
+        }
+        let depth_limit = request.depth.unwrap_or(MAX_DEPTH).clamp(1, MAX_DEPTH);
+        let step = if self.selective && request.depth.is_none() {
+            self.settings.budget_step
+        } else {
+            PLY
+        };
+        let last = (depth_limit as i32 - 1) * PLY;
+        let mut budget = 0;
+        loop {
+            progress.nodes = self.nodes;
+            // Under a depth limit the search goes on to that depth: a lost board's worth depends on it.
+            let settled = !std::mem::take(&mut is_open) && request.depth.is_none();
+            if !go_on(&progress) || budget == last || settled {
+                return progress;
+            }
+            // Below a whole move, smaller steps would only repeat the same tree.
+            budget = (budget + step).max(PLY / 2).min(last);
+            let depth = 1 + (budget as u32).div_ceil(PLY as u32);
+            let slides = if self.selective { depth_limit } else { depth };
+            let favourite = progress.moves[0].played;
+            let reach = Reach {
+                slides,
+                budget: budget + offset,
+            };
+            // A proof puts other moves first, of whose values only a bound is known.
+            while self.iterate(side, &mut progress.moves, reach, &mut is_open) {
+                progress.depth = depth;
+                progress.wavered |= progress.moves[0].played != favourite;
+                if !self.prove_losses(side, &mut progress.moves, depth) || self.stopped {
+                    break;
+                }
+            }
+            if self.stopped {
+                progress.nodes = self.nodes;
+                return progress;
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn swing(&mut self, board: Board) -> f64 {
+        let (mut mean, mut square) = (0.0, 0.0);
+        for (placed, chance) in board.outcomes(self.kernel, self.settings.rules) {
+            let (chance, value) = (
+                f64::from(chance),
+                self.slider(placed, Reach::LAST, Window::OPEN).value,
+            );
+            mean += chance * value;
+            square += chance * value * value;
+        }
+        (square - mean * mean).max(0.0).sqrt()
+    }
+
+    /// Lists the root's moves with their values at depth 1, which never stops early. Returns whether any line is open.
+    #[inline(always)]
+    fn first_iteration(&mut self, request: &Request, moves: &mut ArrayVec<RootMove, 32>) -> bool {
+        let root = request.position.board;
+        let mut add = |played, board| moves.push(RootMove::new(played, board));
+        match request.position.side {
+            Side::Slider => {
+                for (direction, board) in Direction::ALL.into_iter().zip(self.kernel.slides(root)) {
+                    if board != root {
+                        add(Move::Slide(direction), board);
+                    }
+                }
+            }
+            Side::Placer => {
+                for placement in root.legal_placements() {
+                    add(
+                        Move::Place(placement),
+                        root.with_tile(placement.cell.index(), placement.exponent()),
+                    );
+                }
+            }
+        }
+        if moves
+            .iter()
+            .any(|root| request.searchmoves.contains(&root.played))
+        {
+            moves.retain(|root| request.searchmoves.contains(&root.played));
+        }
+        let mut is_open = request.position.side == Side::Slider;
+        if request.position.side == Side::Slider {
+            let boards: ArrayVec<Board, 4> = moves.iter().map(|root| root.board).collect();
+            let mut values = [0.0; 4];
+            self.evaluate(&boards, &mut values);
+            for (root, value) in moves.iter_mut().zip(values) {
+                (root.value, root.static_value) = (value, value);
+                root.is_dead_end = self.kernel.empty_mask(root.board).count_ones() == 1
+                    && is_dead_end(root.board, self.settings);
+            }
+        } else {
+            for root in &mut *moves {
+                let worth = self.slider(root.board, Reach::LAST, Window::OPEN);
+                (root.value, is_open) = (worth.value, is_open || worth.is_open());
+                root.static_value = self.plain_value(root.board);
+            }
+        }
+        for end in 1..=moves.len() {
+            insert_last(request.position.side, &mut moves[..end]);
+        }
+        (0..)
+            .zip(moves)
+            .for_each(|(rank, root)| root.first_rank = rank);
+        is_open
+    }
+
+    /// The static value of the best slide on a board, which is not counted among the nodes.
+    #[inline(always)]
+    fn plain_value(&mut self, board: Board) -> f64 {
+        let (mut afters, mut values) = ([Board::EMPTY; 4], [self.evaluator.lost(1); 4]);
+        let count = keep_legal(board, self.kernel.slides(board), &mut afters);
+        self.evaluate(&afters[..count], &mut values);
+        self.nodes -= count as u64;
+        values.into_iter().fold(f64::MIN, f64::max)
+    }
+
+    /// Searches each move. A stopped iteration is kept, and `true` returned, only if it has proved a better move.
+    #[inline(always)]
+    fn iterate(
+        &mut self,
+        side: Side,
+        moves: &mut [RootMove],
+        reach: Reach,
+        is_open: &mut bool,
+    ) -> bool {
+        let wanted = self.settings.multi_pv;
+        let mut searched = ArrayVec::<RootMove, 32>::new();
+        let mut order = ArrayVec::<RootMove, 32>::from_iter(moves.iter().copied());
+        // The first of equals wins, and the order of bounds depends on how many values are wanted.
+        if side == Side::Placer {
+            order[1..].sort_unstable_by_key(|root| root.first_rank);
+        }
+        for root in &order {
+            let to_beat = searched.get(wanted - 1).map(|root| root.value);
+            let worth = match side {
+                Side::Slider => {
+                    let window = Window {
+                        alpha: to_beat.unwrap_or(f64::NEG_INFINITY),
+                        ..Window::OPEN
+                    };
+                    // A move whose value is wanted is searched however safe it looks.
+                    let least = if to_beat.is_none() {
+                        1 - self.risk_bonus(root.static_value)
+                    } else {
+                        0
+                    };
+                    self.slide(
+                        root.board,
+                        root.static_value,
+                        Reach {
+                            budget: reach.budget.max(least),
+                            ..reach
+                        },
+                        window,
+                    )
+                }
+                Side::Placer => self.slider(
+                    root.board,
+                    reach,
+                    Window {
+                        beta: to_beat.unwrap_or(f64::INFINITY),
+                        ..Window::OPEN
+                    },
+                ),
+            };
+            if self.stopped {
+                break;
+            }
+            *is_open |= worth.is_open();
+            searched.push(self.with_value(*root, worth.value));
+            insert_last(side, &mut searched);
+        }
+        let kept =
+            !self.stopped || searched.len() >= wanted && searched[0].played != moves[0].played;
+        if kept {
+            order[..searched.len()].copy_from_slice(&searched);
+            moves.copy_from_slice(&order);
+        }
+        // An iteration that the table answers asks for no values, and must still heed the limits.
+        self.nodes += 1;
+        self.poll();
+        kept
+    }
+}

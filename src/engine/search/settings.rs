@@ -1,0 +1,102 @@
+//! What a search is told besides its position and limits.
+
+use std::time::Duration;
+
+use crate::game::{Board, Rules};
+
+/// What the search expects of the placer.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Spawner {
+    /// Any empty cell alike, with a 4 as often as `FourChance` says.
+    Random,
+    /// The worst 2 or 4.
+    Adversarial,
+    /// The worst 2.
+    Adversarial2,
+    /// A 2 on the first empty cell of the best snake path.
+    Path,
+    /// The 2 or 4 that is worst once clutter counts too: many tiles, and neighbours far apart in size.
+    Clutter,
+    /// `Clutter` when the default evaluator places, and else `Random`.
+    Auto,
+}
+
+/// Which lines the search may leave out.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Pruning {
+    /// Also those that are unlikely, safe or far behind.
+    Full,
+    /// Only cuts that cannot change the value.
+    Exact,
+    /// No cuts and no table.
+    Off,
+}
+
+/// The engine's options, as far as they concern the search. `docs/search.md` explains each.
+#[derive(Clone, Copy, Debug)]
+pub struct Settings {
+    /// Never `Clutter` or `Auto`: the engine turns those into another and `counts_clutter`.
+    pub spawner: Spawner,
+    pub rules: Rules,
+    /// The exponent of the tile that wins.
+    pub goal: Option<u8>,
+    pub pruning: Pruning,
+    pub multi_pv: usize,
+    pub show_risk: bool,
+    pub move_overhead: Duration,
+    /// The share of a time limit after which no iteration starts.
+    pub soft_time: f64,
+    pub cuts: bool,
+    pub ordering: bool,
+    pub table: bool,
+    /// What a placement costs beyond its unlikeliness, in budget units.
+    pub placement_cost: i32,
+    /// Budget gained for each doubling of a board's risk, in budget units.
+    pub risk_bonus: i32,
+    /// Budget lost for each doubling of a slide's risk over the best one's, in budget units.
+    pub lag_cost: i32,
+    /// The share of its static risk that an unsearched placement is taken to keep.
+    pub static_trust: f64,
+    /// The budget that each iteration adds, in budget units.
+    pub budget_step: i32,
+    /// Under a game clock, the risk at stake for which a move gets an even share of the time.
+    pub even_swing: f64,
+    /// Whether clutter adds to the risk at the end of a line.
+    pub counts_clutter: bool,
+}
+
+impl Settings {
+    /// Whether the board holds the goal.
+    #[inline(always)]
+    pub fn is_won(&self, board: Board) -> bool {
+        self.goal
+            .is_some_and(|goal| board.0.into_iter().fold(0, u8::max) >= goal)
+    }
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self {
+            spawner: Spawner::Random,
+            rules: Rules::USUAL,
+            goal: None,
+            pruning: Pruning::Full,
+            multi_pv: 1,
+            show_risk: false,
+            move_overhead: Duration::ZERO,
+            soft_time: 1.0,
+            cuts: true,
+            ordering: true,
+            table: true,
+            placement_cost: 12,
+            risk_bonus: 8,
+            lag_cost: 112,
+            static_trust: 0.4,
+            budget_step: 20,
+            even_swing: 0.0005,
+            counts_clutter: false,
+        }
+    }
+}

@@ -1,0 +1,156 @@
+//! Admits engines to a run: takes stock of their files, and starts each once.
+
+use std::{collections::BTreeMap, path, process::Command, sync::Mutex, time::UNIX_EPOCH};
+
+use anyhow::{Context, Result, anyhow, ensure};
+
+use super::fault::Stop;
+use super::inventory::{Inventory, OWN_NAME, in_dir, is_path, program_file};
+use super::player::{Fence, Greeting, Player, odds_option};
+use super::process::Process;
+use super::{EngineSpec, Patience};
+use crate::analysis::record::{Conditions, milliseconds};
+use crate::engine::platform::together;
+use crate::game::Rules;
+
+/// An engine that has started and taken its options.
+pub struct Entrant {
+    pub spec: EngineSpec,
+    pub conditions: Conditions,
+    /// Options that it took without a word, but does not list.
+    pub unlisted_options: Vec<String>,
+    /// Whether a change to its code during the run forfeits its games, and does not end the run.
+    pub answers_for_its_files: bool,
+    fence: Fence,
+    pub(super) inventory: Inventory,
+}
+
+/// Starts each engine once, `jobs` at a time. The results are in the order of `specs`, and the
+/// conditions of an engine that fails say why.
+pub fn try_out(
+    specs: &[EngineSpec],
+    rules: Rules,
+    patience: &Patience,
+    jobs: usize,
+) -> Vec<Result<Entrant, Box<Conditions>>> {
+    on_jobs(specs, jobs, |spec| Entrant::admit(spec, rules, patience))
+}
+
+/// What `job` makes of each item, in their order, from `jobs` threads.
+pub(super) fn on_jobs<T: Sync, R: Send>(
+    items: &[T],
+    jobs: usize,
+    job: impl Fn(&T) -> R + Sync,
+) -> Vec<R> {
+    let waiting = Mutex::new(items.iter().enumerate());
+    let next = || waiting.lock().expect("no holder panics").next();
+    let work = |_| Vec::from_iter(std::iter::from_fn(next).map(|(index, item)| (index, job(item))));
+    let by_index = BTreeMap::from_iter(together(0..jobs.min(items.len()), work));
+    by_index.into_values().collect()
+}
+
+impl Entrant {
+    fn admit(
+        spec: &EngineSpec,
+        rules: Rules,
+        patience: &Patience,
+    ) -> Result<Self, Box<Conditions>> {
+        let inventory = Inventory::take(spec);
+        let options = spec.settings.options.iter();
+        let conditions = Conditions {
+            name: spec.name.clone(),
+            command: Vec::from_iter(spec.command.iter().map(|word| word.display().to_string())),
+            dir: spec.dir.as_ref().map(|dir| dir.display().to_string()),
+            id: None,
+            options: options
+                .clone()
+                .map(|(name, value)| (name.to_lowercase(), value.clone()))
+                .collect(),
+            limits: (&spec.settings.limits()).into(),
+            files: inventory.named(),
+            sources: Some(inventory.sources()),
+            margin_ms: Some(milliseconds(patience.margin)),
+            timeout_ms: Some(milliseconds(patience.timeout)),
+            admitted_ms: UNIX_EPOCH
+                .elapsed()
+                .ok()
+                .map(|now| now.as_millis() as u64 + 1),
+            failure: None,
+        };
+        match greet(spec, rules, patience) {
+            Ok((greeting, fence)) => Ok(Self {
+                unlisted_options: options
+                    .chain(&odds_option(rules))
+                    .map(|option| option.0.clone())
+                    .filter(|name| !greeting.lists(name))
+                    .collect(),
+                conditions: Conditions {
+                    id: greeting.id,
+                    ..conditions
+                },
+                spec: spec.clone(),
+                answers_for_its_files: false,
+                fence,
+                inventory,
+            }),
+            Err(error) => Err(Box::new(Conditions {
+                failure: Some(format!("{error:#}")),
+                ..conditions
+            })),
+        }
+    }
+
+    /// Starts another process of this engine.
+    pub(super) fn start(&self) -> Result<Player> {
+        Ok(Player::new(spawn(&self.spec)?, self.fence))
+    }
+}
+
+fn greet(spec: &EngineSpec, rules: Rules, patience: &Patience) -> Result<(Greeting, Fence)> {
+    let mut player = Player::new(spawn(spec)?, Fence::IsReady);
+    let mut found = player.find_fence(patience.startup);
+    if found.is_err() && player.has_said_readyok {
+        // It failed only a question that it would not have got had it started sooner.
+        player = Player::new(spawn(spec)?, Fence::IsReady);
+        found = Ok(());
+    }
+    let greeting = match found
+        .and_then(|()| player.greet(&spec.settings.options, rules, None, patience.startup))
+    {
+        Ok(greeting) => greeting,
+        Err(Stop::Fault(fault)) => return Err(anyhow!(player.dismiss(fault).cause)),
+        Err(Stop::Interrupted) => return Err(anyhow!("interrupted")),
+    };
+    let fence = player.fence;
+    Player::retire(vec![player]);
+    Ok((greeting, fence))
+}
+
+pub(super) fn spawn(spec: &EngineSpec) -> Result<Process> {
+    let program = &spec.command[0];
+    // Systems disagree on which folder a relative program is in once `dir` is set.
+    let mut command = if is_path(program) {
+        Command::new(path::absolute(in_dir(spec, program))?)
+    } else if program == OWN_NAME
+        && let Some(file) = program_file(spec)
+    {
+        Command::new(path::absolute(file)?)
+    } else {
+        Command::new(program)
+    };
+    command.args(&spec.command[1..]);
+    if let Some(dir) = &spec.dir {
+        ensure!(dir.is_dir(), "there is no folder {dir:?}");
+        command.current_dir(dir);
+    }
+    Process::spawn(command).with_context(|| {
+        if !is_path(program) && in_dir(spec, program).is_file() {
+            format!(
+                "cannot start {program:?} (for the file in this folder, write ./{})",
+                program.display()
+            )
+        } else {
+            format!("cannot start {program:?}")
+        }
+    })
+}

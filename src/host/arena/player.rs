@@ -1,0 +1,289 @@
+//! The referee's side of the protocol: what it says to an engine, and what it makes of the replies.
+
+use std::{
+    fmt::Write,
+    thread,
+    time::{Duration, Instant},
+};
+
+use super::fault::{Fault, Stop};
+use super::process::{Process, Silence, is_interrupted};
+use crate::analysis::record::{Ending, milliseconds};
+use crate::engine::Limits;
+use crate::game::{Move, Position, Rules};
+use crate::protocol::{Command, Reply};
+
+/// How long a process gets to exit, once it has been told to or has closed its stdout.
+const EXIT_WAIT: Duration = Duration::from_millis(500);
+/// How long after an engine's end a signal to us still explains it.
+const SIGNAL_WAIT: Duration = Duration::from_millis(20);
+
+/// How long a new engine gets to answer `isready` before it is also sent a question.
+const ISREADY_WAIT: Duration = Duration::from_secs(1);
+
+/// How the referee learns that an engine has dealt with all earlier commands.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Fence {
+    IsReady,
+    /// `isready` is optional, but every engine must answer `none` to a finished game.
+    FinishedGame,
+}
+
+impl Fence {
+    pub fn request(self) -> &'static str {
+        match self {
+            Self::IsReady => "isready",
+            Self::FinishedGame => "setboard 2 4 2 4/4 2 4 2/2 4 2 4/4 2 4 2\ngo movetime 1",
+        }
+    }
+}
+
+/// What an engine says of itself.
+#[derive(Default)]
+pub struct Greeting {
+    pub id: Option<String>,
+    options: Vec<String>,
+}
+
+impl Greeting {
+    pub fn lists(&self, option: &str) -> bool {
+        let mut listed = self.options.iter();
+        listed.any(|name| name.eq_ignore_ascii_case(option))
+    }
+}
+
+/// An engine's process between and during games.
+pub struct Player {
+    process: Process,
+    pub fence: Fence,
+    pub has_said_readyok: bool,
+    request: String,
+}
+
+impl Player {
+    pub fn new(process: Process, fence: Fence) -> Self {
+        Self {
+            process,
+            fence,
+            has_said_readyok: false,
+            request: String::new(),
+        }
+    }
+
+    /// Finds the fence that a new process answers to.
+    pub fn find_fence(&mut self, limit: Duration) -> Result<(), Stop> {
+        let start = Instant::now();
+        self.fence = Fence::IsReady;
+        match self.settle("u2i\n", start, ISREADY_WAIT.min(limit / 2), |_| {}) {
+            Err(Stop::Fault(fault)) if fault.kind == Ending::Timeout => {}
+            settled => return settled,
+        }
+        // It may be slow to start, and then its `readyok` comes before its answer.
+        self.fence = Fence::FinishedGame;
+        let mut is_ready = false;
+        let settled = self.settle("", start, limit, |reply| {
+            is_ready |= reply == Reply::ReadyOk
+        });
+        if is_ready {
+            (self.fence, self.has_said_readyok) = (Fence::IsReady, true);
+        }
+        settled
+    }
+
+    /// Shakes hands and sets the options. An engine is told of unusual odds even if it does not
+    /// list their option, and may then refuse it. It is told of a goal only if it lists that.
+    pub fn greet(
+        &mut self,
+        options: &[(String, String)],
+        rules: Rules,
+        goal: Option<u32>,
+        limit: Duration,
+    ) -> Result<Greeting, Stop> {
+        let start = Instant::now();
+        let mut greeting = Greeting::default();
+        self.settle("u2i\n", start, limit, |reply| match reply {
+            Reply::Id {
+                field: "name",
+                value,
+            } => greeting.id = Some(value.into()),
+            Reply::Option { name, .. } => greeting.options.push(name.into()),
+            _ => {}
+        })?;
+        let odds = odds_option(rules);
+        let may_refuse = odds.iter().map(|odds| (odds, !greeting.lists(&odds.0)));
+        let goal = goal.filter(|_| greeting.lists("Goal"));
+        let goal = goal.map(|tile| ("Goal".into(), tile.to_string()));
+        let may_refuse = may_refuse.chain(goal.iter().map(|goal| (goal, true)));
+        for ((name, value), may_refuse) in may_refuse.chain(options.iter().map(|own| (own, false)))
+        {
+            let mut refusal = None;
+            let request = format!("setoption name {name} value {value}\n");
+            self.settle(&request, start, limit, |reply| {
+                if let Reply::Error(cause) = reply {
+                    refusal = Some(format!("refused option {name}={value}: {cause}"));
+                }
+            })?;
+            if let Some(cause) = refusal.filter(|_| !may_refuse) {
+                return Err(Stop::fault(Ending::Crash, cause));
+            }
+        }
+        Ok(greeting)
+    }
+
+    pub fn new_game(&mut self, limit: Duration) -> Result<(), Stop> {
+        self.settle("newgame\n", Instant::now(), limit, |_| {})
+    }
+
+    /// Makes sure that the engine has no answer left to give.
+    pub fn finish(&mut self, limit: Duration) -> Result<(), Stop> {
+        self.settle("", Instant::now(), limit, |_| {})
+    }
+
+    /// Sends `commands` and the fence, and shows `hear` each reply before the fence's.
+    fn settle(
+        &mut self,
+        commands: &str,
+        start: Instant,
+        limit: Duration,
+        mut hear: impl FnMut(Reply),
+    ) -> Result<(), Stop> {
+        let deadline = start + limit;
+        let request = format!("{commands}{}\n", self.fence.request());
+        let is_asking = self.fence == Fence::FinishedGame;
+        let mut sent = self.process.send(request.as_bytes(), deadline);
+        while sent.is_ok() {
+            match self.process.line(deadline) {
+                Ok(line) => match Reply::parse(&String::from_utf8_lossy(line)) {
+                    Ok(Reply::ReadyOk) if !is_asking => return Ok(()),
+                    Ok(Reply::BestMove(None)) if is_asking => return Ok(()),
+                    Ok(Reply::BestMove(Some(played))) if is_asking => {
+                        let cause = format!("sent bestmove {played} when no move was legal");
+                        return Err(Stop::fault(Ending::ExtraAnswer, cause));
+                    }
+                    Ok(Reply::BestMove(_)) => return Err(Stop::extra_answer()),
+                    Ok(reply) => hear(reply),
+                    Err(_) => {}
+                },
+                Err(silence) => sent = Err(silence),
+            }
+        }
+        sent.map_err(|silence| {
+            let late = format!(
+                "was not ready within {} ms (does it flush its output?)",
+                milliseconds(limit)
+            );
+            self.explain(silence, late)
+        })
+    }
+
+    /// Asks for a move in one write, and returns it with the time that it took.
+    pub fn ask(
+        &mut self,
+        position: Position,
+        limits: &Limits,
+        allowed: Duration,
+    ) -> Result<(Move, Duration), Stop> {
+        while let Some(line) = self.process.line_in_hand() {
+            if let Ok(Reply::BestMove(_)) = Reply::parse(&String::from_utf8_lossy(line)) {
+                return Err(Stop::extra_answer());
+            }
+        }
+        let (board, moves) = (position.board, Vec::new());
+        let setboard = Command::SetBoard {
+            start: position,
+            moves,
+        };
+        self.request.clear();
+        let _ = writeln!(self.request, "{setboard}\n{}", Command::Go(limits.clone()));
+        let (start, deadline) = self.process.allow(allowed);
+        let mut complaint = String::new();
+        let mut silence = self.process.send(self.request.as_bytes(), deadline).err();
+        let silence = loop {
+            let line = match silence
+                .take()
+                .map_or_else(|| self.process.line(deadline), Err)
+            {
+                // Nothing in a search's report matters here, and it is most of what there is to read.
+                Ok(line) if line.starts_with(b"info depth ") => continue,
+                Ok(line) => String::from_utf8_lossy(line),
+                Err(silence) => break silence,
+            };
+            match Reply::parse(&line) {
+                Ok(Reply::BestMove(Some(played))) => {
+                    return Ok((played, self.process.now(deadline) - start));
+                }
+                Ok(Reply::BestMove(None)) => {
+                    let cause = format!("answered none on {board}{complaint}");
+                    return Err(Stop::fault(Ending::EarlyNone, cause));
+                }
+                Err(error) if is_answer(&line) => {
+                    return Err(Stop::fault(Ending::IllegalMove, error.to_string()));
+                }
+                Ok(Reply::Error(cause)) => complaint = format!(", after the error: {cause:.200}"),
+                _ => {}
+            }
+        };
+        let late = format!(
+            "gave no bestmove within {} ms on {board}",
+            milliseconds(allowed)
+        );
+        Err(self.explain(silence, late))
+    }
+
+    fn explain(&mut self, silence: Silence, late: String) -> Stop {
+        match silence {
+            Silence::Interrupted => Stop::Interrupted,
+            Silence::Deadline => Stop::fault(Ending::Timeout, late),
+            Silence::Flood(cause) => Stop::fault(Ending::Flood, cause),
+            Silence::Closed => {
+                let exit = self.process.exit(Instant::now() + EXIT_WAIT);
+                // A shutdown or a batch system signals the engines along with us, in any order.
+                thread::sleep(SIGNAL_WAIT);
+                match exit {
+                    _ if is_interrupted() => Stop::Interrupted,
+                    Some(exit) => Stop::fault(Ending::Crash, exit.to_string()),
+                    None => Stop::fault(Ending::Crash, "closed its stdin or stdout"),
+                }
+            }
+        }
+    }
+
+    /// Lets sound engines quit by themselves, to finish their own files, and then ends them.
+    pub fn retire(mut players: Vec<Self>) {
+        let deadline = Instant::now() + EXIT_WAIT;
+        for Self { process, .. } in &mut players {
+            let _ = process.send(b"quit\n", deadline);
+            process.close_input();
+        }
+        for Self { process, .. } in &mut players {
+            process.exit(deadline);
+        }
+    }
+
+    pub fn cpu_time(&self) -> Option<Duration> {
+        self.process.cpu_time()
+    }
+
+    /// Ends the process, so that nothing it says late is taken for an answer, and adds the last
+    /// of its stderr to the fault.
+    pub fn dismiss(self, mut fault: Fault) -> Fault {
+        let stderr = self.process.end();
+        if !stderr.is_empty() {
+            fault.cause = format!("{}; its stderr ends:\n{stderr}", fault.cause);
+        }
+        fault
+    }
+}
+
+/// The option that tells an engine of these odds, unless they are the usual ones.
+pub fn odds_option(rules: Rules) -> Option<(String, String)> {
+    (rules != Rules::USUAL).then(|| ("FourChance".into(), rules.four_chance.to_string()))
+}
+
+/// Whether a line is meant as a `bestmove`, well formed or not.
+pub fn is_answer(line: &str) -> bool {
+    let mut words = line.split_whitespace();
+    words
+        .next()
+        .is_some_and(|word| word.eq_ignore_ascii_case("bestmove"))
+}

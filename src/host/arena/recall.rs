@@ -1,0 +1,153 @@
+//! Asks an engine for the moves of its stored games again, to see whether it still plays that way.
+//!
+//! No list of files holds all that a script may load. An engine that does not repeat its moves is
+//! asked twice, and must differ from its games far more than from itself.
+
+use std::{
+    path::Path,
+    time::{Duration, Instant},
+};
+
+use anyhow::Result;
+
+use super::{Entrant, Referee, player::Player, seat::Bench};
+use crate::analysis::record::{Ending, GameRecord};
+use crate::game::{Board, Move, Position, Side};
+
+/// The most games that are asked about.
+pub const MOST_GAMES: usize = 10;
+/// How long an engine is asked, unless there is reason to suspect it.
+const TIME: Duration = Duration::from_secs(2);
+/// This many other answers are enough to weigh against the engine's own spread.
+const ENOUGH_CHANGES: usize = 60;
+/// On fewer boards, an engine whose moves depend on the clock may seem repeatable.
+const SURE_OF_REPEATING: usize = 300;
+/// An engine that differs from itself on a larger share of boards could hide any change.
+const MOST_NOISE: f64 = 0.1;
+
+/// A move, or `None` for a fault.
+type Answer = Option<Move>;
+
+struct Question {
+    position: Position,
+    stored: Answer,
+    /// Whether another answer is proof of a change. A timeout may have been the machine's fault.
+    is_firm: bool,
+}
+
+/// What one engine was asked in a stored game, in order.
+fn questions(game: &GameRecord, name: &str) -> Result<Vec<Question>> {
+    let boards = game.replay()?;
+    let placer = game.placer.as_ref().filter(|_| game.engine != name);
+    let (usage, fault) = match placer {
+        Some(placer) => (&placer.usage, placer.fault),
+        None => (&game.usage, Some(game.end).filter(|end| end.is_forfeit())),
+    };
+    let mut turns = game.moves.turns();
+    let question = |(number, &board): (u64, &Board)| {
+        let (turn, is_answered) = (turns.next(), number < usage.times.count());
+        let (position, stored) = match placer {
+            None => (board.into(), turn.map(|turn| Move::Slide(turn.0))),
+            Some(_) => {
+                let (board, side) = (board.slide(turn?.0)?.0, Side::Placer);
+                (Position { board, side }, Some(Move::Place(turn?.1)))
+            }
+        };
+        let is_fault = fault.is_some() && number == usage.times.count() && !board.is_over();
+        (is_answered || is_fault).then_some(Question {
+            position,
+            stored: stored.filter(|_| is_answered),
+            is_firm: is_answered || fault != Some(Ending::Timeout),
+        })
+    };
+    Ok((0..).zip(&boards).map_while(question).collect())
+}
+
+/// One game's answers, up to the first fault, for as long as `go_on` allows after each.
+fn ask(
+    bench: &Bench,
+    referee: &Referee,
+    questions: &[Question],
+    mut go_on: impl FnMut(bool) -> bool,
+) -> Result<Vec<Answer>> {
+    let (mut seat, mut answers) = (
+        bench.seat(referee.rules, referee.target, referee.patience)?,
+        Vec::new(),
+    );
+    for question in questions {
+        let answer = seat.choose(question.position);
+        answers.push(answer);
+        if !go_on(answer == question.stored) || answer.is_none() {
+            break;
+        }
+    }
+    // Some faults show only once the game is over.
+    if let (Some(last), (_, Some(_))) = (answers.last_mut(), seat.leave()) {
+        *last = None;
+    }
+    Ok(answers)
+}
+
+/// Says why the engine cannot be taken for the one that played `games`, which are its first in order.
+/// With a `suspect` file, it is asked for its whole first game, however long that takes.
+pub fn doubt(
+    entrant: &Entrant,
+    referee: &Referee,
+    games: &[GameRecord],
+    suspect: Option<&Path>,
+) -> Result<Option<String>> {
+    let (bench, started, mut changes) = (Bench::new(entrant), Instant::now(), 0);
+    let mut asked = Vec::new();
+    for (number, game) in games.iter().enumerate() {
+        let questions = questions(game, &entrant.spec.name)?;
+        let is_open = |changes| {
+            changes < ENOUGH_CHANGES
+                && (started.elapsed() < TIME || number == 0 && suspect.is_some())
+        };
+        if number > 0 && !is_open(changes) {
+            break;
+        }
+        let answers = ask(&bench, referee, &questions, |is_same| {
+            changes += usize::from(!is_same);
+            is_open(changes)
+        })?;
+        asked.push((game.seed, questions, answers));
+    }
+    Player::retire(bench.into_players());
+    if changes == 0 {
+        return Ok(None);
+    }
+
+    // Each game gets a new process now, so that an engine with a memory shows it.
+    let (mut boards, mut noise, mut changed) = (0, 0, Vec::new());
+    for (seed, questions, first) in &asked {
+        let bench = Bench::new(entrant);
+        let second = ask(&bench, referee, &questions[..first.len()], |_| true)?;
+        Player::retire(bench.into_players());
+        for (number, (question, (&first, second))) in
+            (1..).zip(questions.iter().zip(first.iter().zip(second)))
+        {
+            boards += 1;
+            noise += usize::from(first != second);
+            if first == second && first != question.stored {
+                changed.push((seed, number, question, first));
+            }
+        }
+    }
+    let is_repeatable =
+        noise == 0 && (!entrant.conditions.limits.is_timed() || boards >= SURE_OF_REPEATING);
+    let is_shown = changed.len() >= 3 * noise + boards.min(5)
+        || is_repeatable && changed.iter().any(|change| change.2.is_firm);
+    if let Some(&(seed, number, question, now)) = changed.first().filter(|_| is_shown) {
+        let [was, now] = [question.stored, now]
+            .map(|answer| answer.map_or("a fault".into(), |played| played.to_string()));
+        return Ok(Some(format!(
+            "its move {number} on seed {seed} was {was} and is now {now}"
+        )));
+    }
+    let suspect = suspect.filter(|_| (noise + changed.len()) as f64 > MOST_NOISE * boards as f64);
+    Ok(suspect.map(|file| {
+        let file = file.components().as_path().display();
+        format!("{file} has changed, and the engine's moves are too random to show that it does not use it")
+    }))
+}

@@ -1,0 +1,133 @@
+//! Plays one game.
+
+use anyhow::Result;
+use rand::{SeedableRng, seq::IndexedRandom};
+use rand_xoshiro::Xoshiro256PlusPlus;
+use sha2::{Digest, Sha256};
+
+use super::{Entrant, Patience, seat::Bench};
+use crate::analysis::record::{Ending, GameRecord, Placer, Setup};
+use crate::game::{Board, Game, Move, Position, Rules, Side};
+
+/// The random moves before a duel. Nothing in a duel itself is left to chance.
+const OPENING: u32 = 24;
+
+/// Plays the games of a run.
+pub struct Referee {
+    pub rules: Rules,
+    pub target: Option<u32>,
+    /// The boards that games start from, in turn. With none, they start from two tiles.
+    pub positions: Vec<Board>,
+    pub duel: bool,
+    pub patience: Patience,
+}
+
+impl Referee {
+    pub fn setup(&self) -> Setup {
+        let boards = self.positions.iter();
+        let hasher = boards.fold(Sha256::new(), |hasher, board| {
+            hasher.chain_update(board.exponents())
+        });
+        Setup {
+            target: self.target,
+            positions: (!self.positions.is_empty()).then(|| format!("{:x}", hasher.finalize())),
+            duel: self.duel,
+            opening: (self.duel && self.positions.is_empty()).then_some(OPENING),
+            ..Setup::under(self.rules)
+        }
+    }
+
+    /// Plays the game of `seed`. An interrupted game gives no record.
+    pub(super) fn play(
+        &self,
+        seed: u64,
+        slider_bench: &Bench,
+        placer_bench: Option<&Bench>,
+    ) -> Result<Option<GameRecord>> {
+        let mut slider = slider_bench.seat(self.rules, self.target, self.patience)?;
+        let placer = placer_bench.map(|bench| bench.seat(self.rules, self.target, self.patience));
+        let mut placer = placer.transpose()?;
+
+        let mut game = Game::under(seed, self.start(seed), self.rules);
+        let mut record = GameRecord::new(&slider_bench.entrant.spec.name, seed, game.board());
+        let mut score = 0;
+        while !self.has_reached_target(game.board()) && !game.board().is_over() {
+            let Some(Move::Slide(slide)) = slider.choose(game.board().into()) else {
+                break;
+            };
+            let before = game.board();
+            let (board, points) = before.slide(slide).expect("a seat gives legal moves");
+            score += u64::from(points);
+            let side = Side::Placer;
+            let placed = placer
+                .as_mut()
+                .and_then(|placer| placer.choose(Position { board, side }));
+            // A placer that fails must not gain by it, so the random placer takes its place.
+            let placement = if let Some(Move::Place(placement)) = placed {
+                game = Game::under(seed, board.place(placement), self.rules);
+                placement
+            } else {
+                game.slide(slide).expect("a seat gives legal moves")
+            };
+            record.moves.push(slide, placement);
+        }
+        if slider.is_interrupted() || placer.as_ref().is_some_and(|seat| seat.is_interrupted()) {
+            return Ok(None);
+        }
+
+        let fault;
+        (record.usage, fault) = slider.leave();
+        let end = match &fault {
+            Some(fault) => fault.kind,
+            None if self.has_reached_target(game.board()) => Ending::Target,
+            None => Ending::GameOver,
+        };
+        record.finish(game.board(), score, end);
+        record.cause = fault.map(|fault| fault.cause);
+        let Entrant {
+            inventory,
+            answers_for_its_files,
+            ..
+        } = slider_bench.entrant;
+        record.wrote.extend(inventory.changed_data().cloned());
+        if end.is_forfeit() && *answers_for_its_files {
+            record.wrote.extend(inventory.changed_code().cloned());
+        }
+        record.placer = placer.zip(placer_bench).map(|(seat, bench)| {
+            let (usage, fault) = seat.leave();
+            Placer {
+                engine: bench.entrant.spec.name.clone(),
+                fault: fault.as_ref().map(|fault| fault.kind),
+                cause: fault.map(|fault| fault.cause),
+                usage,
+            }
+        });
+        Ok(Some(record))
+    }
+
+    /// The first board of a game, unless that is the usual two tiles.
+    fn start(&self, seed: u64) -> Option<Board> {
+        if let Some(index) = seed.checked_rem(self.positions.len() as u64) {
+            return Some(self.positions[index as usize]);
+        }
+        self.duel.then(|| {
+            let mut game = Game::under(seed, None, self.rules);
+            let (mut board, mut random) = (game.board(), Xoshiro256PlusPlus::seed_from_u64(!seed));
+            for _ in 0..OPENING {
+                let slides = Vec::from_iter(board.legal_slides());
+                let slide = slides.choose(&mut random).expect("the board is alive");
+                game.slide(*slide).expect("the slide is legal");
+                if game.board().is_over() || self.has_reached_target(game.board()) {
+                    break;
+                }
+                board = game.board();
+            }
+            board
+        })
+    }
+
+    fn has_reached_target(&self, board: Board) -> bool {
+        self.target
+            .is_some_and(|target| board.largest_tile() >= target)
+    }
+}

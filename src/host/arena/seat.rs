@@ -1,0 +1,162 @@
+//! One engine's side of one game: its process, its clock and the time that it has used.
+
+use std::{sync::Mutex, time::Duration};
+
+use anyhow::{Context, Result, ensure};
+
+use super::{Entrant, Patience, fault::Fault, fault::Stop, player::Player};
+use crate::analysis::record::{Ending, Usage, milliseconds};
+use crate::engine::Limits;
+use crate::game::{Move, Position, Rules};
+
+/// How long an engine gets to show, after a game, that it has no answer left over.
+const PARTING: Duration = Duration::from_secs(1);
+
+/// An engine's processes that are between games. All jobs share them, so that a roster of 40
+/// needs about 40 processes, however many jobs there are.
+pub struct Bench<'a> {
+    pub entrant: &'a Entrant,
+    idle: Mutex<Vec<Player>>,
+}
+
+impl<'a> Bench<'a> {
+    pub fn new(entrant: &'a Entrant) -> Self {
+        let idle = Mutex::default();
+        Self { entrant, idle }
+    }
+
+    pub fn into_players(self) -> Vec<Player> {
+        self.idle.into_inner().expect("no holder panics")
+    }
+
+    /// Readies a process for a new game. An error means that none could even be started.
+    pub fn seat(&self, rules: Rules, goal: Option<u32>, patience: Patience) -> Result<Seat<'_>> {
+        let spec = &self.entrant.spec;
+        let idle = self.idle.lock().expect("no holder panics").pop();
+        // A process that went wrong while idle has done no game any harm.
+        let idle = idle.and_then(|mut player| {
+            let is_ready = player.new_game(patience.startup).is_ok();
+            is_ready.then_some(player)
+        });
+        let changed = || self.entrant.inventory.changed_code().next();
+        let (player, stop) = if idle.is_some() {
+            (idle, None)
+        } else if let Some(file) = changed() {
+            let cause = format!("{file} changed during the run");
+            ensure!(
+                self.entrant.answers_for_its_files,
+                "engine {:?}: {cause}",
+                spec.name
+            );
+            (None, Some(Stop::fault(Ending::Crash, cause)))
+        } else {
+            let started = self.entrant.start();
+            let mut player = started.with_context(|| format!("engine {:?}", spec.name))?;
+            let ready = player
+                .greet(&spec.settings.options, rules, goal, patience.startup)
+                .and_then(|_| player.new_game(patience.startup));
+            (Some(player), ready.err())
+        };
+        Ok(Seat {
+            bench: self,
+            cpu_before: player.as_ref().and_then(Player::cpu_time),
+            player,
+            patience,
+            limits: spec.settings.limits(),
+            debt: Duration::ZERO,
+            usage: Usage::default(),
+            stop,
+        })
+    }
+}
+
+pub struct Seat<'a> {
+    bench: &'a Bench<'a>,
+    /// `None` if it was not even started, and then `stop` says why.
+    player: Option<Player>,
+    patience: Patience,
+    /// The limits of the next move, with the clock as it stands.
+    limits: Limits,
+    /// How far the clock has run below zero. The margin is for the game, not for each move.
+    debt: Duration,
+    usage: Usage,
+    cpu_before: Option<Duration>,
+    stop: Option<Stop>,
+}
+
+impl Seat<'_> {
+    /// The engine's move, which is legal. After the first `None` it is asked no more.
+    pub fn choose(&mut self, position: Position) -> Option<Move> {
+        if self.stop.is_some() {
+            return None;
+        }
+        let chosen = self.ask(position);
+        chosen.map_err(|stop| self.stop = Some(stop)).ok()
+    }
+
+    fn ask(&mut self, position: Position) -> Result<Move, Stop> {
+        let clock = self.limits.clock.map(|clock| clock.time);
+        let limit = clock.into_iter().chain(self.limits.movetime).min();
+        let allowed = limit.map_or(self.patience.timeout, |limit| {
+            (limit + self.patience.margin).saturating_sub(self.debt)
+        });
+        let player = self
+            .player
+            .as_mut()
+            .expect("a seat without a stop is taken");
+        let (played, time) = player.ask(position, &self.limits, allowed)?;
+        position.play(played).map_err(|illegal| {
+            let cause = format!("on {}, {illegal}", position.board);
+            Stop::fault(Ending::IllegalMove, cause)
+        })?;
+        self.usage.times.add(time);
+        self.usage.overruns += u32::from(limit.is_some_and(|limit| time > limit));
+        if let Some(clock) = &mut self.limits.clock {
+            let (credit, spent) = (clock.time + clock.increment, self.debt + time);
+            clock.time = credit.saturating_sub(spent);
+            self.debt = spent.saturating_sub(credit);
+            if self.debt > self.patience.margin {
+                let cause = format!("ran {} ms past its game clock", milliseconds(self.debt));
+                self.stop = Some(Stop::fault(Ending::Timeout, cause));
+            }
+        }
+        Ok(played)
+    }
+
+    pub fn is_interrupted(&self) -> bool {
+        matches!(self.stop, Some(Stop::Interrupted))
+    }
+
+    /// Ends the game for this engine. A sound process goes back to the bench; any other is ended.
+    pub fn leave(mut self) -> (Usage, Option<Fault>) {
+        let cpu = self
+            .player
+            .as_ref()
+            .and_then(Player::cpu_time)
+            .zip(self.cpu_before);
+        self.usage.cpu_ms = cpu.map(|(now, before)| milliseconds(now.saturating_sub(before)));
+        let fault = match self.stop {
+            Some(Stop::Interrupted) => return (self.usage, None),
+            Some(Stop::Fault(fault)) => Some(fault),
+            None => None,
+        };
+        let Some(mut player) = self.player else {
+            return (self.usage, fault);
+        };
+        // A second answer that came late was taken for the next move, and so looks illegal.
+        let may_be_behind = fault
+            .as_ref()
+            .is_none_or(|fault| fault.kind == Ending::IllegalMove);
+        let parting = may_be_behind.then(|| player.finish(PARTING));
+        let fault = match (parting, fault) {
+            (Some(Err(Stop::Fault(extra))), _) if extra.kind == Ending::ExtraAnswer => Some(extra),
+            (Some(Ok(())), None) => {
+                let mut idle = self.bench.idle.lock().expect("no holder panics");
+                idle.push(player);
+                return (self.usage, None);
+            }
+            (_, fault) => fault,
+        };
+        (self.usage, fault.map(|fault| player.dismiss(fault)))
+    }
+}

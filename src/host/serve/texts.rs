@@ -1,0 +1,67 @@
+//! The answers that take no search: the handshake, `show`, `eval` and `help`.
+
+use super::outbox::Outbox;
+use crate::engine::Line;
+use crate::game::{Position, Side};
+use crate::notation::words::{Percent, drawn};
+use crate::protocol::{Dialect, Reply, Score};
+use crate::{engine, protocol};
+
+const HELP: &str = "\
+setboard BOARD [placer] [moves M...]  sets the position: setboard 2 0 0 0/0 4 0 0/0 0 0 0/0 0 0 2
+move M...                             plays slides and placements on it: move left 2@b3
+go [LIMITS]                           searches, and answers with bestmove
+  LIMITS: movetime MS, time MS [inc MS], depth N, nodes N, infinite, searchmoves M...
+stop                                  makes every go answer now
+show                                  draws the board
+eval                                  gives each slide's value without searching
+setoption name N value V              sets an option
+u2i                                   lists the options
+isready                               answers with readyok
+newgame                               forgets the board and earlier searches
+quit                                  ends the engine";
+
+pub fn help(outbox: &mut Outbox) {
+    HELP.lines().for_each(|line| outbox.send(Reply::Text(line)));
+}
+
+pub fn handshake(dialect: Dialect, outbox: &mut Outbox) {
+    for (field, value) in [
+        ("name", super::NAME),
+        ("author", "the Tilefish developers"),
+        ("protocol", &protocol::VERSION.to_string()),
+    ] {
+        outbox.send(Reply::Id { field, value });
+    }
+    engine::option_lines().for_each(|line| outbox.send(line));
+    outbox.send(Reply::HandshakeOk(dialect));
+}
+
+pub fn show(Position { board, side }: Position, outbox: &mut Outbox) {
+    let mut say = |text: String| outbox.send(Reply::Text(&text));
+    say(format!(
+        " {}",
+        String::from_iter(('a'..='d').map(|name| format!("{name:>7}")))
+    ));
+    for (number, row) in (1..).zip(drawn(board).lines()) {
+        say(format!("{number}{row}"));
+    }
+    say(match side {
+        Side::Slider => format!("board {board}"),
+        Side::Placer => format!("board {board} placer"),
+    });
+}
+
+pub fn eval(lines: &[Line], outbox: &mut Outbox) {
+    if lines.is_empty() {
+        outbox.send(Reply::Text("no slide is legal"));
+    }
+    for line in lines {
+        let risk = line.risk.map(|risk| format!(" risk {}", Percent(risk)));
+        let (slide, value) = (line.first_move, Score::Value(line.value));
+        outbox.send(Reply::Text(&format!(
+            "{slide} {value}{}",
+            risk.unwrap_or_default()
+        )));
+    }
+}

@@ -1,0 +1,262 @@
+//! What each of the page's requests does. None can name a program or a file.
+
+use std::time::Duration;
+
+use anyhow::{Context, Result, bail, ensure};
+use serde::Deserialize;
+use serde_json::{Value, json};
+
+use super::hinter::{Hinter, Stakes};
+use crate::analysis::judge::{Judge, Look};
+use crate::analysis::odds::{Effort, Player, Playouts, tile_from};
+use crate::analysis::record::GameRecord;
+use crate::analysis::review;
+use crate::analysis::review::{Choice, Habit, Review};
+use crate::engine::{Analysis, Engine, Limits, platform::Instant};
+use crate::game::{Board, Direction, Game, Move, Rules};
+use crate::notation::file::{Format, Reader};
+use crate::pages;
+use crate::pages::Playback;
+
+/// In MiB.
+pub const LARGEST_UPLOAD: u64 = 32;
+const LONGEST_HINT: Duration = Duration::from_secs(1);
+/// For one player's odds: when no more playouts start, and when none goes on.
+const ODDS_TIME: Duration = Duration::from_millis(1100);
+const LONGEST_ODDS: Duration = Duration::from_millis(1500);
+/// A watched engine's moves go to the page at least this often.
+const LONGEST_BURST: Duration = Duration::from_millis(50);
+/// For each suspect of an opened game.
+const REVIEW_NODES: u64 = 100_000;
+const MOST_MISTAKES: usize = 20;
+/// Of a results file, for the page to choose from.
+const MOST_GAMES: usize = 2000;
+
+/// An engine that the page can watch beside Tilefish.
+pub struct Bot {
+    pub name: String,
+    pub slide: Box<dyn Fn(Board) -> Result<Direction> + Send + Sync>,
+}
+
+pub struct Analyst {
+    pub hinter: Hinter,
+    /// For work that must not hold up the hints.
+    pub new_engine: Box<dyn Fn() -> Result<Engine> + Send + Sync>,
+    /// How many of those may play for the odds at once.
+    pub jobs: usize,
+    pub judge: Judge,
+    pub bots: Vec<Bot>,
+    pub format: Format,
+    pub watch_limits: Limits,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+struct Question {
+    /// Exponents.
+    cells: [u8; 16],
+    milliseconds: u64,
+    /// The goal.
+    tile: Option<u32>,
+    /// In percent. By default it is the engine's.
+    four_chance: Option<f64>,
+    /// Whether the odds are to be those of an ordinary player.
+    ordinary: bool,
+    /// A place among the bots. Without one, Tilefish plays.
+    bot: Option<usize>,
+    moves: u32,
+    seed: u64,
+}
+
+/// Each legal slide's number, its risk, and the habit that tells it from the best, which is first.
+fn risks(board: Board, analysis: &Analysis) -> Value {
+    let slides = analysis
+        .lines()
+        .iter()
+        .filter_map(|line| match line.first_move {
+            Move::Slide(slide) => Some((slide, board.slide(slide)?.0, line.risk? as f32)),
+            Move::Place(_) => None,
+        });
+    let slides = Vec::from_iter(slides);
+    Value::from_iter(slides.iter().map(|&(slide, after, risk)| {
+        json!([slide as u8, risk, Habit::of(after, slides[0].1) as u8])
+    }))
+}
+
+impl Analyst {
+    pub fn page(&self) -> String {
+        let data = json!({
+            "bots": Vec::from_iter(self.bots.iter().map(|bot| &bot.name)),
+            "four_chance": self.hinter.rules.four_chance,
+            "habits": Habit::ALL.map(|habit| json!({"name": habit, "words": habit.in_words(), "advice": habit.advice()})),
+            "blunder": Look::BLUNDER,
+            "largest_upload": LARGEST_UPLOAD,
+        });
+        let script = concat!(
+            include_str!("tree.js"),
+            include_str!("desk.js"),
+            include_str!("store.js"),
+            include_str!("ask.js"),
+            include_str!("advice.js"),
+            include_str!("coach.js"),
+            include_str!("follow.js"),
+            include_str!("watch.js"),
+            include_str!("modes.js"),
+            include_str!("files.js"),
+            include_str!("keys.js"),
+            include_str!("layout.js"),
+        );
+        pages::render_served("Tilefish", script, include_str!("board.css"), &data)
+    }
+
+    /// Answers the request of this path. Long work ends early once its asker `has_left`.
+    pub fn answer(
+        &self,
+        path: &str,
+        body: &[u8],
+        has_left: &(dyn Fn() -> bool + Sync),
+    ) -> Result<Value> {
+        match Vec::from_iter(path.split('/').skip(1))[..] {
+            ["hint"] => self.hint(body),
+            ["odds"] => self.odds(body, has_left),
+            ["play"] => self.play(body),
+            ["paste"] => self.paste(body),
+            ["open"] => self.open(body, None, None),
+            ["open", goal, number] => self.open(body, tile_from(goal).ok(), number.parse().ok()),
+            _ => bail!("there is no such request"),
+        }
+    }
+
+    fn question(&self, body: &[u8]) -> Result<(Board, Stakes, Question)> {
+        let question: Question =
+            serde_json::from_slice(body).context("the request is not the page's")?;
+        let board = Board::from_exponents(question.cells).context("the largest tile is 131072")?;
+        let goal = question.tile.map(|tile| tile_from(&tile.to_string()));
+        let stakes = Stakes {
+            goal: goal.transpose().map_err(anyhow::Error::msg)?,
+            rules: question
+                .four_chance
+                .map_or(self.hinter.rules, |four_chance| Rules { four_chance }),
+        };
+        let is_percent = (0.0..=100.0).contains(&stakes.rules.four_chance);
+        ensure!(is_percent, "the odds of a 4 are a percent from 0 to 100");
+        Ok((board, stakes, question))
+    }
+
+    fn hint(&self, body: &[u8]) -> Result<Value> {
+        let (board, stakes, Question { milliseconds, .. }) = self.question(body)?;
+        let time = Duration::from_millis(milliseconds).min(LONGEST_HINT);
+        let analysis = self.hinter.search(board, stakes, &Limits::movetime(time))?;
+        Ok(json!({ "risks": risks(board, &analysis), "depth": analysis.depth }))
+    }
+
+    fn odds(&self, body: &[u8], has_left: &(dyn Fn() -> bool + Sync)) -> Result<Value> {
+        let started = Instant::now();
+        let (board, stakes, Question { ordinary, seed, .. }) = self.question(body)?;
+        let mut engines = Vec::new();
+        for _ in 0..self.jobs {
+            let mut engine = (self.new_engine)()?;
+            stakes.tell(&mut engine)?;
+            engines.push(engine);
+        }
+        let playouts = Playouts {
+            judge: self.judge.clone(),
+            player: if ordinary {
+                Player::Ordinary
+            } else {
+                Player::Careful
+            },
+            effort: Effort::Time(ODDS_TIME),
+            first_seed: seed,
+        };
+        let must_stop = || started.elapsed() > LONGEST_ODDS || has_left();
+        let odds = playouts.odds(&mut engines, board, stakes.goal, |_| {}, must_stop)?;
+        Ok(odds.json())
+    }
+
+    /// Some moves of an engine, each with Tilefish's risks. A fault keeps the moves before it.
+    fn play(&self, body: &[u8]) -> Result<Value> {
+        let (board, stakes, question) = self.question(body)?;
+        let Question {
+            bot, moves, seed, ..
+        } = question;
+        let bot = bot
+            .map(|bot| self.bots.get(bot).context("there is no such engine"))
+            .transpose()?;
+        let mut game = Game::under(seed, Some(board), stakes.rules);
+        let (started, mut turns, mut all_risks, mut fault) =
+            (Instant::now(), Vec::new(), Vec::new(), None);
+        while turns.len() < moves as usize && started.elapsed() < LONGEST_BURST {
+            let before = game.board();
+            let analysis = self.hinter.search(before, stakes, &self.watch_limits)?;
+            let Some(Move::Slide(best)) = analysis.best_move() else {
+                break;
+            };
+            match bot.map_or(Ok(best), |bot| (bot.slide)(game.board())) {
+                Ok(slide) => turns.push((slide, Some(game.slide(slide)?))),
+                Err(error) => {
+                    fault = Some(format!("{error:#}"));
+                    break;
+                }
+            }
+            all_risks.push(risks(before, &analysis));
+        }
+        Ok(
+            json!({ "playback": Playback::new(board, turns.into_iter()), "risks": all_risks, "fault": fault }),
+        )
+    }
+
+    /// The first board of a text, and how many it holds.
+    fn paste(&self, body: &[u8]) -> Result<Value> {
+        let mut boards = Reader::new(body, &self.format).boards();
+        let (line, first) = boards.next().context("there is no board in it")??;
+        let first = first.with_context(|| format!("line {line}"))?;
+        Ok(json!({ "cells": first.exponents(), "boards": 1 + boards.count() }))
+    }
+
+    /// The review of a log, or of a results file's game with this number, or else of its worst.
+    fn open(&self, body: &[u8], goal: Option<u32>, number: Option<usize>) -> Result<Value> {
+        let mut games = Vec::new();
+        let mut list = |game: &GameRecord| {
+            let placer = game.placer.as_ref().map(|placer| &placer.engine);
+            // A seed is text, since JavaScript would round a large one.
+            games.push(json!([
+                game.engine,
+                game.seed.to_string(),
+                game.score,
+                placer
+            ]));
+            Ok(())
+        };
+        let mut game = review::read(
+            body,
+            "the file",
+            &self.format,
+            &Choice::default(),
+            &mut list,
+        )?;
+        if let Some(number) = number {
+            ensure!(number < games.len(), "the file has no such game");
+            let choice = Choice {
+                number: Some(number),
+                ..Choice::default()
+            };
+            game = review::read(body, "the file", &self.format, &choice, &mut |_| Ok(()))?;
+        }
+        let mut engine = (self.new_engine)()?;
+        let origin = game.origin.as_ref();
+        let rules = origin.map_or(self.hinter.rules, |origin| origin.rules);
+        Stakes { goal, rules }.tell(&mut engine)?;
+        let mut data = Review::new(
+            game,
+            &mut engine,
+            &Limits::nodes(REVIEW_NODES),
+            MOST_MISTAKES,
+            |_, _, _| {},
+        )?
+        .page_data();
+        games.truncate(MOST_GAMES);
+        (data["games"], data["four_chance"]) = (games.into(), rules.four_chance.into());
+        Ok(data)
+    }
+}

@@ -1,0 +1,9 @@
+//! The analysis board: one page, and the requests that it makes.
+//!
+//! The page holds the games. Each request is a bounded piece of work on the board that it brings,
+//! so nothing runs once the page is closed.
+
+mod analyst;
+mod hinter;
+
+pub use analyst::{Analyst, Bot, LARGEST_UPLOAD};

@@ -1,0 +1,41 @@
+//! A review as a page: the data that `review.js` draws.
+
+use serde_json::{Value, json};
+
+use super::{Playback, render};
+use crate::analysis::review::{Review, no_mistakes};
+
+impl Review {
+    pub fn html(&self) -> String {
+        render(
+            "Tilefish review",
+            include_str!("review.js"),
+            &self.page_data(),
+        )
+    }
+
+    pub fn page_data(&self) -> Value {
+        let playbacks = self
+            .game
+            .stretches
+            .iter()
+            .map(|stretch| Playback::new(stretch.start, stretch.moves()));
+        let turns = self.appraisals.iter().map(|appraisal| {
+            let risks = [appraisal.best_risk, appraisal.played_risk];
+            let [best, played] = risks.map(|risk| (risk * 1e4).round() / 1e4);
+            let flags = [appraisal.is_deep, appraisal.turn.certain].map(u8::from);
+            json!([appraisal.best as u8, best, played, flags[0], flags[1]])
+        });
+        json!({
+            "review": self.json(),
+            "summary": self.summary(),
+            "ending": self.ending(),
+            "caveat": self.caveat(),
+            "forfeit": self.forfeit(),
+            "profile": self.profile.as_ref().map(|profile| profile.page_data(self.player())),
+            "no_mistakes": no_mistakes(),
+            "playbacks": playbacks.collect::<Vec<_>>(),
+            "turns": turns.collect::<Value>(),
+        })
+    }
+}
