@@ -107,7 +107,7 @@ fn an_engine_is_built_from_a_networks_bytes() {
     let file = include_bytes!("../assets/default.net");
     let lines = |mut engine: Engine| {
         engine
-            .search(Game::new(1).board(), &Limits::depth(2))
+            .search(tilefish::Game::new(1).board(), &Limits::depth(2))
             .lines()
             .to_vec()
     };

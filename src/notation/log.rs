@@ -1,7 +1,6 @@
 //! What a log has on a line beside the cells: timestamps, names, counters and moves.
 
 use super::{Notation, cells, plain};
-use crate::game::Move;
 
 /// A number after one of these words is not a cell.
 const COUNTERS: &str = "move action direction step turn score reward time depth nodes game";
@@ -64,19 +63,4 @@ pub fn spans(line: &str, notation: Notation) -> Vec<&str> {
     let bar = joined.filter(|_| before.ends_with('|'));
     let starts = [bar, second, Some(start), joined];
     starts.into_iter().flatten().map(from).collect()
-}
-
-/// The moves that a line names, and whether they stand before its cells.
-pub fn moves(line: &str) -> (Vec<Move>, bool) {
-    let words = line.split(|c: char| !c.is_alphanumeric() && c != '@');
-    let words = words.filter(|word| word.contains(char::is_alphabetic));
-    let (starts, moves): (Vec<usize>, Vec<Move>) = words
-        .filter_map(|word| Some((place(word, line), word.parse::<Move>().ok()?)))
-        .unzip();
-    let digits = |text: &str| text.bytes().filter(u8::is_ascii_digit).count();
-    let before = digits(&line[..*starts.first().unwrap_or(&0)]);
-    (
-        moves,
-        digits(line) > 2 * (before + line.matches('@').count()),
-    )
 }

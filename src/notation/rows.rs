@@ -59,6 +59,7 @@ impl Rows {
 
 impl Stream {
     /// No more rows are coming for now, so a board need not wait for them.
+    #[cfg(feature = "analysis")]
     pub fn pause(&mut self) {
         if self.rows.held.len() >= 4 {
             self.finish();

@@ -1,6 +1,5 @@
 //! Holds the evaluators to their definitions, and the weights files to their formats.
 
-use super::classic::{Classic, Weights};
 use super::network::{Kept, Network, Scratch, Selection, Shape, key_count};
 use super::*;
 use crate::game::{CpuPath, Portable, SYMMETRIES, tests::boards, with_kernel};
@@ -297,6 +296,8 @@ fn every_cut_and_every_changed_byte_of_a_network_is_refused() {
 #[test]
 #[cfg(feature = "analysis")]
 fn a_wrong_classic_weights_file_is_refused_with_its_cause() {
+    use super::classic::{Classic, Weights};
+
     let good = serde_json::to_string(&Weights::classic(Classic::Blend)).unwrap();
     assert_eq!(
         Weights::from_json(&good),

@@ -16,7 +16,7 @@ use super::clean::clean;
 use super::error::refuse;
 use super::piece::Piece;
 use super::stream::{Found, Item, Stream};
-use super::{BoardError, MAX_LINE, Notation, excerpt, log, piece, plain};
+use super::{BoardError, MAX_LINE, Notation, excerpt, piece, plain};
 use crate::game::Board;
 
 /// The rows that decide where the board lies in a table without a heading.
@@ -205,7 +205,7 @@ impl Text {
             None => {}
             Some(board) => self.stream.add(number, board),
         }
-        let moves = log::moves(&row).0.into_iter().map(Item::Move);
+        let moves = records::named_moves(&row).0.into_iter().map(Item::Move);
         self.put_all(number, moves.chain(boards.flatten().map(Item::Later)));
         true
     }
@@ -237,7 +237,7 @@ impl Text {
         } else if !is_blank && (is_first || line.contains(char::is_numeric)) {
             self.nothing = Some((number, Err(BoardError::NoBoard(excerpt(text)))));
         }
-        let (mut moves, are_first) = log::moves(&line);
+        let (mut moves, are_first) = records::named_moves(&line);
         self.put_all(number, moves.extract_if(.., |_| are_first).map(Item::Move));
         match is_comment && self.stream.brackets.is_none() {
             true => self.stream.finish(),

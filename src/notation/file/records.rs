@@ -3,6 +3,7 @@
 use super::{BoardError, refuse};
 use crate::game::Direction::{Down, Left, Right, Up};
 use crate::game::{Cell, Direction, Move, Placement};
+use crate::notation::log;
 
 const CLOCKWISE: [Direction; 4] = [Up, Right, Down, Left];
 /// The characters of 2048verse's first form that follow the printable ASCII ones.
@@ -78,4 +79,19 @@ pub fn open_spiel_action(line: &str) -> Option<Move> {
         [tile, row @ 1..=4, column @ 1..=4] => place(column - 1, row - 1, tile / 2),
         _ => action.trim_matches([' ', '"']).parse().ok(),
     }
+}
+
+/// The moves that a line names, and whether they stand before its cells.
+pub fn named_moves(line: &str) -> (Vec<Move>, bool) {
+    let words = line.split(|c: char| !c.is_alphanumeric() && c != '@');
+    let words = words.filter(|word| word.contains(char::is_alphabetic));
+    let (starts, moves): (Vec<usize>, Vec<Move>) = words
+        .filter_map(|word| Some((log::place(word, line), word.parse::<Move>().ok()?)))
+        .unzip();
+    let digits = |text: &str| text.bytes().filter(u8::is_ascii_digit).count();
+    let before = digits(&line[..*starts.first().unwrap_or(&0)]);
+    (
+        moves,
+        digits(line) > 2 * (before + line.matches('@').count()),
+    )
 }
