@@ -147,7 +147,8 @@ impl Trainer {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::{engine::eval::network::ACTIVATION_UNIT, train::untrained};
+    use crate::engine::eval::network::ACTIVATION_UNIT;
+    use crate::train::untrained;
 
     fn trainer(moves: u64, name: &str, value: &str) -> Trainer {
         let mut plan = Plan {

@@ -99,10 +99,8 @@ fn disorder(board: Board) -> u32 {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::{
-        game::Direction::{self, *},
-        notation::{Notation, parse_board},
-    };
+    use crate::game::Direction::{self, *};
+    use crate::notation::{Notation, parse_board};
 
     #[test]
     fn each_habit_is_told_from_the_others() {

@@ -1,11 +1,12 @@
 //! The answers that take no search: the handshake, `show`, `eval` and `help`.
 
 use super::outbox::Outbox;
+use crate::engine;
 use crate::engine::Line;
 use crate::game::{Position, Side};
 use crate::notation::words::{Percent, drawn};
+use crate::protocol;
 use crate::protocol::{Dialect, Reply, Score};
-use crate::{engine, protocol};
 
 const HELP: &str = "\
 setboard BOARD [placer] [moves M...]  sets the position: setboard 2 0 0 0/0 4 0 0/0 0 0 0/0 0 0 2

@@ -141,7 +141,9 @@ impl Tally {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::{analysis::stats::Measure, game::Game, host::arena::Shard};
+    use crate::analysis::stats::Measure;
+    use crate::game::Game;
+    use crate::host::arena::Shard;
 
     #[test]
     fn the_test_waits_for_the_earliest_seed() {

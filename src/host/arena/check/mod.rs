@@ -68,10 +68,8 @@ impl Subject {
 
 /// Boards that the rules use, as tile values.
 mod boards {
-    use crate::{
-        game::Board,
-        notation::{Notation, parse_board},
-    };
+    use crate::game::Board;
+    use crate::notation::{Notation, parse_board};
 
     /// Every slide is legal.
     pub const OPEN: &str = "0 0 0 0/0 2 4 0/0 8 2 0/0 0 0 0";
