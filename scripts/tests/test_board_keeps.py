@@ -32,7 +32,8 @@ def test_thousands_of_random_actions_lose_no_move(page):
 
 
 def test_every_way_to_leave_a_game_is_undone(page):
-    paste(page, OPEN)
+    # Its first slide scores, which tells it from the others in the list.
+    paste(page, OPEN.replace("2 0 0 0", "2 2 0 0", 1))
     keys(page, *ROUND, *ROUND)
     played = line_of(page)
 

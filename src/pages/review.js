@@ -18,7 +18,8 @@ function remarkOn(frame) {
 function seek(move) {
   viewer.goToMove(move);
   viewer.node.focus({ preventScroll: true });
-  viewer.node.scrollIntoView({ block: "nearest" });
+  // On a low screen, the board comes before its controls.
+  for (const node of [viewer.node, viewer.node.firstChild]) node.scrollIntoView({ block: "nearest" });
 }
 
 const risk = riskPlot({
