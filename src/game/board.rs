@@ -2,9 +2,7 @@
 
 use std::{fmt, hint::select_unpredictable};
 
-use arrayvec::ArrayString;
-
-use super::{Cell, Direction, Kernel, Placement, Rules};
+use super::{AnyBoard, Cell, Direction, Grid, Kernel, Placement, Portable, Rules, Size};
 
 /// A 4x4 board: one exponent a cell in reading order, 0 for empty.
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
@@ -75,21 +73,8 @@ impl Board {
     /// The empty cells, in reading order.
     pub fn empty_cells(self) -> impl Iterator<Item = Cell> {
         (0..16)
-            .map(Cell)
+            .map(Self::cell_of)
             .filter(move |cell| self.0[cell.index()] == 0)
-    }
-
-    /// The board turned and mirrored in each of the eight ways.
-    #[doc(hidden)]
-    pub fn images(self) -> impl Iterator<Item = Self> {
-        let image = move |cells: [u8; 16]| Self(cells.map(|cell| self.0[usize::from(cell)]));
-        SYMMETRIES.into_iter().map(image)
-    }
-
-    /// Every legal placement: a 2 and then a 4 on each empty cell.
-    pub(crate) fn legal_placements(self) -> impl Iterator<Item = Placement> {
-        self.empty_cells()
-            .flat_map(|cell| [false, true].map(|is_four| Placement { cell, is_four }))
     }
 
     /// Every placement with its chance in the usual game, where one new tile in ten is a 4.
@@ -171,14 +156,10 @@ impl Board {
         is_dead
     }
 
-    /// The board with a new tile, or `None` if its cell is taken.
-    pub fn place(mut self, placement: Placement) -> Option<Self> {
-        let cell = &mut self.0[placement.cell.index()];
-        if *cell != 0 {
-            return None;
-        }
-        *cell = placement.exponent();
-        Some(self)
+    /// The board with a new tile, or `None` if its cell is taken or beyond the board.
+    pub fn place(self, placement: Placement) -> Option<Self> {
+        let cell = placement.cell;
+        (Size::USUAL.contains(cell) && self.0[cell.index()] == 0).then(|| self.with_tile(cell.index(), placement.exponent()))
     }
 
     /// The board with `exponent` on the empty cell `index`.
@@ -210,6 +191,56 @@ impl Board {
             .rotate_left(29)
             ^ (cells >> 64) as u64;
         folded.wrapping_mul(0xd6e8_feb8_6659_fd93)
+    }
+}
+
+impl AnyBoard for Board {
+    type Points = u32;
+
+    #[inline]
+    fn slide(self, direction: Direction) -> Option<(Self, u32)> {
+        self.slide(direction)
+    }
+
+    #[inline]
+    fn place(self, placement: Placement) -> Option<Self> {
+        self.place(placement)
+    }
+
+    #[inline(always)]
+    fn from_grid(grid: Grid) -> Self {
+        let [a, b, c, d, ..] = grid.words();
+        Self(bytemuck::cast([a, b, c, d].map(|row| (row as u32).to_le())))
+    }
+
+    #[inline(always)]
+    fn empty_bits(self) -> u64 {
+        Portable.empty_mask(self).into()
+    }
+
+    #[inline(always)]
+    fn cell_of(bit: usize) -> Cell {
+        Cell((bit / 4 * 8 + bit % 4) as u8)
+    }
+
+    #[inline(always)]
+    fn with_tile(self, bit: usize, exponent: u8) -> Self {
+        self.with_tile(bit, exponent)
+    }
+
+    #[inline(always)]
+    fn largest_exponent(self) -> u8 {
+        self.0.into_iter().fold(0, u8::max)
+    }
+
+    #[inline(always)]
+    fn hashed(self) -> u64 {
+        self.hashed()
+    }
+
+    #[inline(always)]
+    fn packed(self) -> (u64, u32) {
+        self.packed()
     }
 }
 
@@ -248,21 +279,7 @@ fn slide_line(mut line: u32) -> (u32, u32) {
 /// The canonical form: `2 0 0 0/0 4 0 0/0 0 0 0/0 0 0 2`.
 impl fmt::Display for Board {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        const TILES: [&str; 18] = [
-            "0", "2", "4", "8", "16", "32", "64", "128", "256", "512", "1024", "2048", "4096",
-            "8192", "16384", "32768", "65536", "131072",
-        ];
-        // The referee writes a board for every move, and one call of the formatter is far cheaper than 31.
-        let mut text = ArrayString::<{ 16 * 7 }>::new();
-        for (index, &exponent) in self.0.iter().enumerate() {
-            if index > 0 {
-                text.push(if index % 4 == 0 { '/' } else { ' ' });
-            }
-            TILES[usize::from(exponent)]
-                .chars()
-                .for_each(|digit| text.push(digit));
-        }
-        f.write_str(&text)
+        Grid::from(*self).fmt(f)
     }
 }
 

@@ -1,6 +1,8 @@
 //! The rules of 2048: the board, slides, placements and seeded games.
 
+mod any_board;
 mod board;
+mod grid;
 mod kernel;
 mod moves;
 mod position;
@@ -9,12 +11,14 @@ mod seeded;
 #[cfg(test)]
 pub mod tests;
 
+pub use any_board::AnyBoard;
 pub use board::Board;
+pub use grid::{Grid, tile};
 pub use board::SYMMETRIES;
 #[cfg(target_arch = "x86_64")]
 pub use kernel::Avx512;
-pub(crate) use kernel::{CpuPath, Kernel, Portable, Simd, with_kernel};
+pub(crate) use kernel::{AnySize, CpuPath, Kernel, Mover, Portable, Simd, with_kernel};
 pub use moves::{Cell, Direction, Move, ParseMoveError, Placement};
 pub use position::{IllegalMove, Position, Side};
-pub use rules::Rules;
+pub use rules::{ParseSizeError, Rules, Size};
 pub use seeded::Game;

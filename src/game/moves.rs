@@ -7,11 +7,11 @@ use std::{fmt, str::FromStr};
 pub enum Direction {
     /// Toward row 1.
     Up,
-    /// Toward row 4.
+    /// Toward the last row.
     Down,
     /// Toward column `a`.
     Left,
-    /// Toward column `d`.
+    /// Toward the last column.
     Right,
 }
 
@@ -39,19 +39,34 @@ impl Direction {
     }
 }
 
-/// A cell, named like a spreadsheet's: `a1` is top left and `d4` bottom right.
+/// A cell, named like a spreadsheet's: `a1` is top left, and on 4x4 `d4` is bottom right.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Cell(pub(crate) u8);
 
 impl Cell {
-    /// The cell at `index` in reading order, from 0 to 15.
+    /// The cell of a 4x4 board at `index` in reading order, from 0 to 15.
     pub fn new(index: usize) -> Option<Self> {
-        (index < 16).then_some(Self(index as u8))
+        Self::at(index / 4, index % 4).filter(|_| index < 16)
     }
 
-    /// Its place in reading order, from 0 to 15.
+    /// The cell in this row and column, each from 0 to 7.
+    pub fn at(row: usize, column: usize) -> Option<Self> {
+        (row < 8 && column < 8).then(|| Self((8 * row + column) as u8))
+    }
+
+    /// Its place on a 4x4 board in reading order, from 0 to 15. For others, see [`Size::index_of`](super::Size::index_of).
     pub fn index(self) -> usize {
-        usize::from(self.0 & 15)
+        4 * self.row() + self.column()
+    }
+
+    /// From 0 at the top.
+    pub fn row(self) -> usize {
+        usize::from(self.0 / 8)
+    }
+
+    /// From 0 at the left.
+    pub fn column(self) -> usize {
+        usize::from(self.0 % 8)
     }
 }
 
@@ -87,7 +102,7 @@ impl fmt::Display for Direction {
 
 impl fmt::Display for Cell {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        write!(f, "{}{}", char::from(b'a' + self.0 % 4), self.0 / 4 + 1)
+        write!(f, "{}{}", char::from(b'a' + self.0 % 8), self.0 / 8 + 1)
     }
 }
 
@@ -123,10 +138,10 @@ impl FromStr for Move {
     type Err = ParseMoveError;
 
     fn from_str(word: &str) -> Result<Self, Self::Err> {
-        if let &[tile @ (b'2' | b'4'), b'@', column, row @ b'1'..=b'4'] = word.as_bytes()
-            && let column @ b'a'..=b'd' = column.to_ascii_lowercase()
+        if let &[tile @ (b'2' | b'4'), b'@', column, row @ b'1'..=b'8'] = word.as_bytes()
+            && let column @ b'a'..=b'h' = column.to_ascii_lowercase()
         {
-            let cell = Cell((row - b'1') * 4 + column - b'a');
+            let cell = Cell((row - b'1') * 8 + (column - b'a'));
             return Ok(Self::Place(Placement {
                 cell,
                 is_four: tile == b'4',

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::{Board, Cell, Direction, Move, Placement};
+use super::{AnyBoard, Board, Cell, Direction, Grid, Move, Placement};
 
 /// One of the two players.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -15,9 +15,9 @@ pub enum Side {
 
 /// A board and the side to move.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Position {
+pub struct Position<B = Board> {
     /// The tiles.
-    pub board: Board,
+    pub board: B,
     /// Who moves next.
     pub side: Side,
 }
@@ -30,6 +30,8 @@ pub enum IllegalMove {
     MovesNothing(Direction),
     /// The placement's cell holds a tile.
     Occupied(Cell),
+    /// The board has no such cell.
+    Outside(Cell),
     /// A slide came out of turn.
     PlacerToMove(Direction),
     /// A placement came out of turn.
@@ -43,6 +45,7 @@ impl fmt::Display for IllegalMove {
         match self {
             Self::MovesNothing(slide) => write!(f, "{slide} is illegal: it moves no tile"),
             Self::Occupied(cell) => write!(f, "cell {cell} is not empty"),
+            Self::Outside(cell) => write!(f, "the board has no cell {cell}"),
             Self::PlacerToMove(slide) => write!(f, "{slide} is a slide, but the placer is to move"),
             Self::SliderToMove(tile) => {
                 write!(f, "{tile} is a placement, but the slider is to move")
@@ -51,9 +54,9 @@ impl fmt::Display for IllegalMove {
     }
 }
 
-impl Position {
+impl<B: AnyBoard> Position<B> {
     /// The position after a move, and the points that it scores.
-    pub fn play(self, played: Move) -> Result<(Self, u32), IllegalMove> {
+    pub fn play(self, played: Move) -> Result<(Self, B::Points), IllegalMove> {
         match (self.side, played) {
             (Side::Slider, Move::Slide(direction)) => {
                 let (board, points) = self
@@ -69,11 +72,12 @@ impl Position {
                 ))
             }
             (Side::Placer, Move::Place(placement)) => {
-                let board = self
-                    .board
-                    .place(placement)
-                    .ok_or(IllegalMove::Occupied(placement.cell))?;
-                Ok((board.into(), 0))
+                let refusal = || match self.board.into().size().contains(placement.cell) {
+                    true => IllegalMove::Occupied(placement.cell),
+                    false => IllegalMove::Outside(placement.cell),
+                };
+                let board = self.board.place(placement).ok_or_else(refusal)?;
+                Ok((Self { board, side: Side::Slider }, B::Points::default()))
             }
             (Side::Placer, Move::Slide(direction)) => Err(IllegalMove::PlacerToMove(direction)),
             (Side::Slider, Move::Place(placement)) => Err(IllegalMove::SliderToMove(placement)),
@@ -82,11 +86,24 @@ impl Position {
 }
 
 /// The board with the slider to move.
-impl From<Board> for Position {
-    fn from(board: Board) -> Self {
+impl<B: AnyBoard> From<B> for Position<B> {
+    fn from(board: B) -> Self {
         Self {
             board,
             side: Side::Slider,
         }
+    }
+}
+
+impl From<Position> for Position<Grid> {
+    fn from(Position { board, side }: Position) -> Self {
+        Self { board: board.into(), side }
+    }
+}
+
+/// The board with the slider to move.
+impl From<Board> for Position<Grid> {
+    fn from(board: Board) -> Self {
+        Position::<Board>::from(board).into()
     }
 }

@@ -8,12 +8,12 @@ use rand_xoshiro::{
     rand_core::{RngCore, SeedableRng},
 };
 
-use super::{Board, Cell, Direction, IllegalMove, Kernel, Placement, Portable, Rules};
+use super::{AnyBoard, Board, Direction, Grid, IllegalMove, Placement, Rules};
 
 /// A game against the random placer. Its placements depend only on the seed and the slides.
 #[derive(Clone, Debug)]
-pub struct Game {
-    board: Board,
+pub struct Game<B = Board> {
+    board: B,
     score: u64,
     generator: Xoshiro256PlusPlus,
     /// A draw whose low half is below this places a 4.
@@ -26,15 +26,25 @@ impl Game {
         Self::under(seed, None, Rules::USUAL)
     }
 
-    /// A game that goes on from `board` with the slider to move, at a score of zero.
-    pub fn from_board(seed: u64, board: Board) -> Self {
+}
+
+impl Game<Grid> {
+    /// A new game of any size and at any odds, with its two first tiles.
+    pub fn with_rules(seed: u64, rules: Rules) -> Self {
+        Self::under(seed, None, rules)
+    }
+}
+
+impl<B: AnyBoard> Game<B> {
+    /// A game at the usual odds that goes on from `board` with the slider to move, at a score of zero.
+    pub fn from_board(seed: u64, board: B) -> Self {
         Self::under(seed, Some(board), Rules::USUAL)
     }
 
     /// A game from `start`, or from two placed tiles, under any rules.
-    pub(crate) fn under(seed: u64, start: Option<Board>, rules: Rules) -> Self {
+    pub(crate) fn under(seed: u64, start: Option<B>, rules: Rules) -> Self {
         let mut game = Self {
-            board: start.unwrap_or_default(),
+            board: start.unwrap_or(B::from_grid(Grid::empty(rules.size))),
             score: 0,
             generator: Xoshiro256PlusPlus::seed_from_u64(seed),
             four_below: (rules.tile_chances()[1] * (1_u64 << 32) as f64) as u64,
@@ -47,7 +57,7 @@ impl Game {
     }
 
     /// The board, on which the slider is to move.
-    pub fn board(&self) -> Board {
+    pub fn board(&self) -> B {
         self.board
     }
 
@@ -63,23 +73,19 @@ impl Game {
             .slide(direction)
             .ok_or(IllegalMove::MovesNothing(direction))?;
         self.board = board;
-        self.score += u64::from(points);
+        self.score = self.score.saturating_add(points.into());
         Ok(self.place())
     }
 
     fn place(&mut self) -> Placement {
         let draw = self.generator.next_u64();
-        let mut empty = Portable.empty_mask(self.board);
+        let mut empty = self.board.empty_bits();
         for _ in 0..((draw >> 32) * u64::from(empty.count_ones())) >> 32 {
             empty &= empty - 1;
         }
-        let cell =
-            Cell::new(empty.trailing_zeros() as usize).expect("a legal slide leaves an empty cell");
-        let placement = Placement {
-            cell,
-            is_four: draw & 0xffff_ffff < self.four_below,
-        };
-        self.board.0[cell.index()] = placement.exponent();
+        let bit = empty.trailing_zeros() as usize;
+        let placement = Placement { cell: B::cell_of(bit), is_four: draw & 0xffff_ffff < self.four_below };
+        self.board = self.board.with_tile(bit, placement.exponent());
         placement
     }
 }

@@ -1,5 +1,6 @@
 //! The CPU paths. Hot code is generic over a [`Kernel`], and [`CpuPath`] picks one at run time.
 
+mod any_size;
 #[cfg(target_arch = "x86_64")]
 mod avx2;
 #[cfg(target_arch = "x86_64")]
@@ -8,7 +9,8 @@ mod avx512;
 mod neon;
 mod vector;
 
-use super::{Board, Direction};
+use super::{AnyBoard, Board, Direction};
+pub use any_size::AnySize;
 #[cfg(target_arch = "x86_64")]
 use avx2::Avx2 as Native;
 #[cfg(target_arch = "x86_64")]
@@ -32,7 +34,7 @@ pub trait Kernel: Copy + Send + Sync + 'static {
     #[inline(always)]
     fn slides_of_each(self, boards: &[Board], mut take: impl FnMut(&Board, [Board; 4])) {
         for board in boards {
-            take(board, self.slides(*board));
+            take(board, Kernel::slides(self, *board));
         }
     }
 
@@ -48,6 +50,48 @@ pub trait Kernel: Copy + Send + Sync + 'static {
     #[inline(always)]
     fn wide(self) -> Option<Avx512> {
         None
+    }
+}
+
+/// What a search needs of a kernel, for either form of a board. [`Kernel`] explains each.
+pub trait Mover: Copy {
+    type Board: AnyBoard;
+
+    fn run<R>(self, body: impl FnOnce() -> R) -> R;
+
+    fn slides(self, board: Self::Board) -> [Self::Board; 4];
+
+    #[inline(always)]
+    fn slides_of_each(self, boards: &[Self::Board], mut take: impl FnMut(&Self::Board, [Self::Board; 4])) {
+        for board in boards {
+            take(board, self.slides(*board));
+        }
+    }
+
+    fn empty_bits(self, board: Self::Board) -> u64;
+}
+
+impl<K: Kernel> Mover for K {
+    type Board = Board;
+
+    #[inline(always)]
+    fn run<R>(self, body: impl FnOnce() -> R) -> R {
+        Kernel::run(self, body)
+    }
+
+    #[inline(always)]
+    fn slides(self, board: Board) -> [Board; 4] {
+        Kernel::slides(self, board)
+    }
+
+    #[inline(always)]
+    fn slides_of_each(self, boards: &[Board], take: impl FnMut(&Board, [Board; 4])) {
+        Kernel::slides_of_each(self, boards, take);
+    }
+
+    #[inline(always)]
+    fn empty_bits(self, board: Board) -> u64 {
+        self.empty_mask(board).into()
     }
 }
 
