@@ -6,8 +6,8 @@ use std::{io::Write, sync::LazyLock};
 use crate::analysis::review::{self, Choice};
 use crate::engine::eval::{classic::Weights, network::Network};
 use crate::engine::{Engine, Limits, StagedEvaluator};
-use crate::game::{Board, Game};
-use crate::notation::{Notation, file::Format, file::Reader};
+use crate::game::{Game, Grid, Size};
+use crate::notation::{Notation, Style, file::Format, file::Reader};
 use crate::protocol::{Command, Reply};
 use crate::{report::Report, train::Trainer};
 
@@ -20,13 +20,16 @@ pub fn boards(bytes: &[u8]) {
         Notation::Bitboard,
     ][bytes.len() % 8 / 2 * (bytes.len() % 2)];
     let format = Format {
-        notation,
+        style: Style {
+            notation,
+            size: Size::all().nth(bytes.len() % 150),
+        },
         ..Format::default()
     };
     let found = Reader::new(bytes, &format)
         .boards()
         .filter_map(|found| found.unwrap().1.ok());
-    for board in found.chain(String::from_utf8_lossy(bytes).parse::<Board>()) {
+    for board in found.chain(String::from_utf8_lossy(bytes).parse::<Grid>()) {
         assert_eq!(board.to_string().parse(), Ok(board));
     }
 }
@@ -63,7 +66,7 @@ pub fn logs(bytes: &[u8]) {
         "",
         &Format::default(),
         &Choice::default(),
-        &mut |_| Ok(()),
+        &mut |_, _| Ok(()),
     );
     for turn in found.iter().flat_map(|game| game.turns()) {
         let after = turn.board.slide(turn.slide).unwrap().0;

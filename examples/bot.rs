@@ -8,21 +8,23 @@
 
 use std::io;
 
-use tilefish::{Board, Direction};
+use tilefish::{Direction, Grid, Rules};
 
 /// How good a board looks after a slide. Put your own idea here.
-fn value(board: Board) -> f64 {
-    const SNAKE: [usize; 16] = [0, 1, 2, 3, 7, 6, 5, 4, 8, 9, 10, 11, 15, 14, 13, 12];
-    let tiles = board.tiles();
-    SNAKE
+fn value(board: Grid) -> f64 {
+    // Each tile counts half as much as the one before it, along a snake from the top left.
+    let mut tiles = board.tiles();
+    let rows = tiles.chunks_mut(board.size().columns());
+    rows.skip(1).step_by(2).for_each(|row| row.reverse());
+    tiles
         .iter()
         .rev()
-        .fold(0.0, |rest, &cell| f64::from(tiles[cell]) + rest / 2.0)
+        .fold(0.0, |rest, &tile| tile as f64 + rest / 2.0)
 }
 
 /// The mean, over the tiles that may come, of the value after the best reply.
-fn expected(board: Board) -> f64 {
-    let after_reply = |placed: Board| {
+fn expected(board: Grid) -> f64 {
+    let after_reply = |placed: Grid| {
         let replies = Direction::ALL
             .into_iter()
             .filter_map(|reply| placed.slide(reply));
@@ -31,12 +33,12 @@ fn expected(board: Board) -> f64 {
             .fold(0.0, f64::max)
     };
     board
-        .placements()
+        .placements(Rules::USUAL)
         .filter_map(|(placement, chance)| Some(chance * after_reply(board.place(placement)?)))
         .sum()
 }
 
-fn choose(board: Board) -> Option<Direction> {
+fn choose(board: Grid) -> Option<Direction> {
     let slides = Direction::ALL
         .into_iter()
         .filter_map(|slide| Some((slide, expected(board.slide(slide)?.0))));
@@ -55,7 +57,7 @@ fn main() -> io::Result<()> {
                 Some(slide) => println!("bestmove {slide}"),
                 None => println!("bestmove none"),
             },
-            ("u2i", _) => println!("id name Example\nu2iok"),
+            ("u2i", _) => println!("id name Example\nid sizes 2x2-8x8\nu2iok"),
             ("isready", _) => println!("readyok"),
             ("quit", _) => break,
             _ => {}

@@ -1,30 +1,30 @@
 // A 2048 bot to copy: change `choose`, then run `tilefish check 'node starter_bot.js'`.
-// A board is 16 tile values, row by row from the top left, with 0 for empty.
+// A board is rows of tile values from the top left, with 0 for empty.
 
-// For each slide: its first cell, the step to the next line, and the step along a line.
-const LINES = { left: [0, 4, 1], up: [0, 1, 4], right: [3, 4, -1], down: [12, 1, -4] };
+const turned = (board) => board[0].map((_, column) => board.map((row) => row[column]));
+const mirrored = (board) => board.map((row) => [...row].reverse());
 
 /** The board after a slide. The slide is illegal if that is the same board. */
 function slide(board, direction) {
-  const [first, across, along] = LINES[direction];
-  const after = Array(16).fill(0);
-  for (let line = 0; line < 4; line++) {
-    const cells = [0, 1, 2, 3].map((step) => first + line * across + step * along);
-    const tiles = cells.map((cell) => board[cell]).filter((tile) => tile > 0);
-    for (const cell of cells) {
-      after[cell] = tiles.shift() ?? 0;
-      if (after[cell] === tiles[0] && tiles[0] < 131072) after[cell] += tiles.shift();
-    }
-  }
-  return after;
+  if (direction === "up") return turned(slide(turned(board), "left"));
+  if (direction === "down") return turned(slide(turned(board), "right"));
+  if (direction === "right") return mirrored(slide(mirrored(board), "left"));
+  const largest = 2 * 2 ** Math.max(board.length * board[0].length, 16);
+  return board.map((row) => {
+    const tiles = row.filter((tile) => tile > 0);
+    return row.map(() => {
+      const tile = tiles.shift() ?? 0;
+      return tile === tiles[0] && tile < largest ? tile + tiles.shift() : tile;
+    });
+  });
 }
 
 /** The legal slide that leaves the most empty cells. */
 function choose(board) {
   let [best, most] = ["none", -1];
-  for (const direction of Object.keys(LINES)) {
+  for (const direction of ["left", "up", "right", "down"]) {
     const after = slide(board, direction);
-    const empty = after.filter((tile) => tile === 0).length;
+    const empty = after.flat().filter((tile) => tile === 0).length;
     if (String(after) !== String(board) && empty > most) [best, most] = [direction, empty];
   }
   return best;
@@ -32,12 +32,12 @@ function choose(board) {
 
 // Stdout is for replies: print anything else with console.error.
 import("node:readline").then(async (readline) => {
-  let board = Array(16).fill(0);
+  let board = [[0]];
   for await (const line of readline.createInterface({ input: process.stdin })) {
-    const [command, ...words] = line.trim().split(/[\s/]+/);
-    if (command === "u2i") console.log("id name Starter\nid author you\nid protocol 1\nu2iok");
+    const [command, ...words] = line.trim().split(/\s+/);
+    if (command === "u2i") console.log("id name Starter\nid author you\nid protocol 1\nid sizes 2x2-8x8\nu2iok");
     else if (command === "isready") console.log("readyok");
-    else if (command === "setboard") board = words.slice(0, 16).map(Number);
+    else if (command === "setboard") board = words.join(" ").split("/").map((row) => row.split(" ").map(Number));
     else if (command === "go") console.log("bestmove", choose(board));
     else if (command === "quit") process.exit();
   }

@@ -13,12 +13,13 @@ def slide(board: Board, direction: str) -> Board:
         return [list(row) for row in zip(*slid)]
     if direction == "right":
         return [row[::-1] for row in slide([row[::-1] for row in board], "left")]
+    width, largest = len(board[0]), 2 << max(len(board) * len(board[0]), 16)
     rows = [[tile for tile in row if tile] for row in board]
     for row in rows:
-        for i in range(3):
-            if i + 1 < len(row) and row[i] == row[i + 1] < 131072:
+        for i in range(width):
+            if i + 1 < len(row) and row[i] == row[i + 1] < largest:
                 row[i] += row.pop(i + 1)
-    return [row + [0] * (4 - len(row)) for row in rows]
+    return [row + [0] * (width - len(row)) for row in rows]
 
 
 def choose(board: Board) -> str:
@@ -33,7 +34,8 @@ if __name__ == "__main__":
     for line in sys.stdin:  # Stdout is for replies: print anything else to sys.stderr.
         command, _, rest = line.strip().partition(" ")
         if command == "u2i":
-            print("id name Starter\nid author you\nid protocol 1\nu2iok", flush=True)
+            print("id name Starter\nid author you\nid protocol 1")
+            print("id sizes 2x2-8x8\nu2iok", flush=True)
         elif command == "isready":
             print("readyok", flush=True)
         elif command == "setboard":

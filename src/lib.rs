@@ -1,6 +1,6 @@
 //! A 2048 engine, and the rules of the game, for Rust bots.
 //!
-//! [`Board`] and [`Game`] are the rules, and [`Engine`] finds moves. With `default-features = false`
+//! [`Board`] and [`Game`] are the rules, [`Grid`] is a board of any size, and [`Engine`] finds moves. With `default-features = false`
 //! the crate holds nothing else. The default feature, `cli`, adds the `tilefish` command.
 
 #![deny(missing_docs)]
@@ -54,6 +54,7 @@ pub use engine::{
     Analysis, Clock, Engine, EngineOption, Evaluator, Limits, Line, OptionError, Pruning, Spawner,
 };
 pub use game::{
-    Board, Cell, Direction, Game, IllegalMove, Move, ParseMoveError, Placement, Position, Side,
+    AnyBoard, Board, Cell, Direction, Game, Grid, IllegalMove, Move, ParseMoveError,
+    ParseSizeError, Placement, Position, Rules, Side, Size,
 };
 pub use notation::ParseBoardError;

@@ -128,7 +128,7 @@ fn networks_and_checkpoints_of_every_version_open() {
         fs::copy(entry.path(), folder.join(entry.file_name())).unwrap();
     }
     // Each value is the one that the release which wrote the file gave.
-    for (version, risk_of_up) in [(1, 0.050_551_99), (2, 0.36246076)] {
+    for (version, risk_of_up) in [(1, 0.050_551_99), (2, 0.36246076), (3, 0.50790975)] {
         let json = succeed(
             folder,
             &format!("best --depth 2 --json --set EvalFile=version-{version}.net"),

@@ -75,7 +75,7 @@ def test_a_bad_board_is_named_and_spoils_no_later_call(boards):
             engine.best_moves([*boards[:600], [1] * 16], depth=1)
         with pytest.raises(ValueError, match=r"board 0: cell a1 holds 32.*0 to 17"):
             engine.best_moves([[32] * 16], exponents=True)
-        with pytest.raises(ValueError, match="board 0: a board is 4 rows"):
+        with pytest.raises(ValueError, match="board 0: a board is 2 to 8 rows"):
             engine.best_moves(boards[0])
         assert engine.best_moves(["2 4 8 16/0 0 0 0/0 0 0 0/0 0 0 0"], depth=1) == [
             "down"

@@ -107,6 +107,11 @@ def test_what_each_release_stored_opens_whole(page):
         assert line_of(page) == (STORED / "board-1.txt").read_text().splitlines()
 
 
+def test_a_stored_game_of_another_size_opens_whole(page):
+    stored = load(page, 3)
+    assert (line_of(page), tiles(page)) == (stored["line"], stored["tiles"])
+
+
 def test_what_cannot_be_read_is_left_alone(page):
     newer = '{"version": 99}'
     page.evaluate("text => localStorage.setItem('tilefish-game-x', text)", newer)

@@ -58,7 +58,7 @@ def test_a_file_reads_however_it_was_saved_or_joined(tmp_path):
 @pytest.mark.parametrize(
     ("old", "new", "cause"),
     [
-        ('"version":1', '"version":2', "version is 2"),
+        ('"version":1', '"version":3', "version is 3"),
         ("tilefish-results", "other", "not a Tilefish results file"),
         ('"moves":"', '"moves":"x', "not pairs"),
         ('"moves":"', '"moves":"u0u0u0u0', "is illegal"),

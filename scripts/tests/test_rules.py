@@ -71,11 +71,11 @@ def test_every_form_of_a_board_reads_alike(board):
         ([262144, *[0] * 15], "cell a1 holds 262144"),
         (["2\nquit", *[0] * 15], "cell a1 holds '2"),
         (np.zeros((4, 4, 16)), "cell a1 holds"),
-        (np.zeros((5, 5)), "4 rows of 4"),
-        ([[2] * 5, [2] * 3, [2] * 4, [2] * 4], "4 rows of 4"),
-        ([2, 2, 2, 2], "4 rows of 4"),
-        (None, "4 rows of 4"),
-        ("", "4 rows of 4"),
+        (np.zeros((9, 9)), "2 to 8 rows"),
+        ([[2] * 5, [2] * 3, [2] * 4, [2] * 4], "2 to 8 rows"),
+        ([2, 2, 2, 2], "2 to 8 rows"),
+        (None, "2 to 8 rows"),
+        ("", "2 to 8 rows"),
     ],
 )
 def test_a_bad_board_is_refused_with_its_cause(board, cause):

@@ -10,7 +10,19 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from ._analysis import read_analysis
-from ._rules import SLIDES, BoardLike, Cells, Slide, cells_of, cells_of_exponents
+from ._rules import (
+    SLIDES,
+    USUAL,
+    BoardLike,
+    Cells,
+    Size,
+    Slide,
+    cells_of,
+    cells_of_exponents,
+    may_be_damaged,
+    shape_of,
+    size_text,
+)
 
 BLOCK = 256
 
@@ -68,16 +80,25 @@ def _lists(boards: Any) -> Any:
     return itertools.chain.from_iterable(map(operator.methodcaller("tolist"), blocks))
 
 
-def _blocks_of(boards: Iterable[BoardLike], exponents: bool) -> Iterator[list[Cells]]:
+def _blocks_of(
+    boards: Iterable[BoardLike], exponents: bool, size: Size | None
+) -> Iterator[list[Cells]]:
     """The boards, a few at a time. A bad one raises ValueError with its index."""
     read = cells_of_exponents if exponents else cells_of
     block: list[Cells] = []
+    firsts: dict[Size, int] = {}
     for index, board in enumerate(_lists(boards)):
         try:
-            block.append(read(board))
+            block.append(read(board, size))
         except ValueError as error:
             hint = ", or pass exponents=True" if "not an exponent" in str(error) else ""
             raise ValueError(f"board {index}: {error}{hint}") from None
+        if (own := shape_of(block[-1]).size) not in firsts:
+            firsts[own] = index
+            for other in filter(may_be_damaged, firsts if USUAL in firsts else ()):
+                raise ValueError(
+                    f"board {firsts[other]}: it is {size_text(other)}, among boards of 4x4"
+                )
         if len(block) == BLOCK:
             yield block
             block = []
@@ -86,13 +107,13 @@ def _blocks_of(boards: Iterable[BoardLike], exponents: bool) -> Iterator[list[Ce
 
 
 def runs_of(
-    boards: Iterable[BoardLike], exponents: bool
+    boards: Iterable[BoardLike], exponents: bool, size: Size | None
 ) -> Iterator[Iterable[list[Cells]]]:
     """The blocks, in runs that may be read while the engine is busy.
 
     A generator may use the engine itself, so it is run only between two runs.
     """
-    blocks = _blocks_of(boards, exponents)
+    blocks = _blocks_of(boards, exponents, size)
     if isinstance(boards, list | tuple) or hasattr(boards, "__array__"):
         return iter([blocks])
     return ([block] for block in blocks)

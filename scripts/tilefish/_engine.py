@@ -6,6 +6,7 @@ import operator
 import os
 import re
 import threading
+import warnings
 import weakref
 from collections.abc import Callable, Iterable, Mapping
 from typing import Any, Self, TypedDict, Unpack, cast
@@ -20,10 +21,17 @@ from ._rules import (
     SLIDES,
     BoardLike,
     Cells,
+    Size,
+    SizeLike,
     Slide,
     cells_of,
     is_legal,
     legal_slides,
+    lists_size,
+    may_be_damaged,
+    shape_of,
+    size_of,
+    size_text,
     text_of,
 )
 
@@ -81,6 +89,7 @@ class Engine:
     `command` is by default the Tilefish of this package, or of TILEFISH. `timeout` is
     how many seconds an answer may take beyond its time limit, or None for any number.
     After a crash, a timeout or an interrupt, the next call starts a new process.
+    With a `size` such as "3x4", every board must have it, and may be a flat list.
     """
 
     def __init__(
@@ -90,9 +99,11 @@ class Engine:
         options: Mapping[str, OptionValue] | None = None,
         timeout: float | None = 20.0,
         cwd: str | os.PathLike[str] | None = None,
+        size: SizeLike | None = None,
     ) -> None:
         if timeout is not None and not timeout > 0:
             raise ValueError(f"timeout needs seconds above 0, or None, not {timeout}")
+        self._size = None if size is None else size_of(size)
         self._words = words_of(command)
         self._cwd = os.path.abspath(cwd or ".")
         self._timeout = math.inf if timeout is None else timeout
@@ -125,6 +136,8 @@ class Engine:
         name = re.search(r"^id name (.*\S)", heard, re.MULTILINE)
         self._name = name[1] if name else None
         self._is_tilefish = (self._name or "").startswith("Tilefish ")
+        sizes = re.search(r"^id sizes (.*\S)", heard, re.MULTILINE)
+        self._sizes, self._admitted = sizes[1] if sizes else "4x4", set[Size]()
         self._isready = "isready\n" if "\nreadyok" in heard else ""
         # The options that an analysis sets, and their defaults.
         self._widen, self._defaults = "", dict[str, str]()
@@ -135,6 +148,21 @@ class Engine:
         if "\noption name ShowRisk type check" in heard:
             self._widen += setoption("ShowRisk", True)
             self._defaults["showrisk"] = setoption("ShowRisk", False)
+
+    def _setboard(self, cells: Cells) -> str:
+        if (size := shape_of(cells).size) not in self._admitted:
+            if not lists_size(self._sizes, size):
+                raise EngineError(
+                    f"the engine plays {self._sizes}, and not {size_text(size)}"
+                )
+            if may_be_damaged(size) and not self._size:
+                text = size_text(size)
+                warnings.warn(
+                    f"the board is read as {text}; Engine(size={text!r}) says that this is meant",
+                    stacklevel=4,
+                )
+            self._admitted.add(size)
+        return f"setboard {text_of(cells)}\n"
 
     def _narrow(self) -> str:
         chosen, defaults = self._options.lines, self._defaults.items()
@@ -170,7 +198,7 @@ class Engine:
             if limits != self._limits:
                 self._go, self._limits = go_of(limits), limits
             go, seconds = self._go
-            commands = f"setboard {text_of(cells)}\n{go}\n"
+            commands = f"{self._setboard(cells)}{go}\n"
             if all_moves:
                 commands = self._widen + commands + self._narrow()
             move, heard = self._process.ask(commands, seconds + self._timeout)
@@ -203,9 +231,7 @@ class Engine:
                 # The engine works on one block while the next is made ready.
                 for block in itertools.chain(blocks, [[]]):
                     if block:
-                        lines = [
-                            f"setboard {text_of(cells)}\n{go}\n" for cells in block
-                        ]
+                        lines = [f"{self._setboard(cells)}{go}\n" for cells in block]
                         process.post(before + "".join(lines))
                         before = ""
                     for cells, (move, heard) in zip(asked, answers):
@@ -225,11 +251,11 @@ class Engine:
 
     def best_move(self, board: BoardLike, **limits: Unpack[Limits]) -> Slide | None:
         """A legal slide, or None in a finished game. No limit means 200 ms."""
-        return self._search(cells_of(board), limits, all_moves=False)[0]
+        return self._search(cells_of(board, self._size), limits, all_moves=False)[0]
 
     def analyse(self, board: BoardLike, **limits: Unpack[Limits]) -> Analysis:
         """Like `best_move`, with a score for every slide that the engine can rank."""
-        move, heard = self._search(cells_of(board), limits, all_moves=True)
+        move, heard = self._search(cells_of(board, self._size), limits, all_moves=True)
         return read_analysis(move, heard.split("\n"))
 
     def best_moves(
@@ -244,7 +270,7 @@ class Engine:
         With `exponents`, a cell holds 0 for empty, 1 for a 2, 2 for a 4, and so on.
         """
         moves: list[Slide | None] = []
-        for run in runs_of(boards, exponents):
+        for run in runs_of(boards, exponents, self._size):
             self._search_all(
                 run, limits, lambda move, _: moves.append(move), all_moves=False
             )
@@ -263,7 +289,7 @@ class Engine:
         def take(move: Slide | None, heard: str) -> None:
             add_answer(found, move, heard, self._is_tilefish)
 
-        for run in runs_of(boards, exponents):
+        for run in runs_of(boards, exponents, self._size):
             self._search_all(run, limits, take, all_moves=True)
         return found
 

@@ -4,15 +4,20 @@ import operator
 from collections.abc import Iterator
 
 from ._rules import (
+    USUAL,
     Board,
     BoardLike,
+    SizeLike,
     Slide,
     cells_of,
+    empty_cells,
     is_legal,
     legal_slides,
     rows_of,
+    size_of,
     slid,
     text_of,
+    with_tile,
 )
 
 _MASK = 2**64 - 1
@@ -33,11 +38,17 @@ def _split_mix(seed: int) -> Iterator[int]:
 class Game:
     """A game with the tiles that `tilefish arena` places for the same seed and slides.
 
-    It starts from two placed tiles, or from `start`. `four_chance` is in percent.
+    It starts from two placed tiles, or from `start`. `four_chance` is in percent, and
+    `size` is such as "3x4" or (3, 4).
     """
 
     def __init__(
-        self, seed: int, *, start: BoardLike | None = None, four_chance: float = 10
+        self,
+        seed: int,
+        *,
+        start: BoardLike | None = None,
+        four_chance: float = 10,
+        size: SizeLike | None = None,
     ) -> None:
         seed = operator.index(seed)
         if not 0 <= seed <= _MASK:
@@ -46,7 +57,10 @@ class Game:
             raise ValueError(f"four_chance is from 0 to 100 percent, not {four_chance}")
         self._state = tuple(_split_mix(seed))
         self._four_below = int(four_chance / 100 * 2**32)
-        self._cells = (0,) * 16 if start is None else cells_of(start)
+        wanted = None if size is None else size_of(size)
+        self._cells = (
+            empty_cells(wanted or USUAL) if start is None else cells_of(start, wanted)
+        )
         self._score = 0
         if start is None:
             self._place()
@@ -67,7 +81,7 @@ class Game:
         high, low = divmod(self._draw(), 2**32)
         empty = [at for at, tile in enumerate(self._cells) if not tile]
         at, tile = empty[high * len(empty) >> 32], 4 if low < self._four_below else 2
-        self._cells = (*self._cells[:at], tile, *self._cells[at + 1 :])
+        self._cells = with_tile(self._cells, at, tile)
 
     @property
     def board(self) -> Board:

@@ -4,7 +4,7 @@ import itertools
 import math
 from dataclasses import dataclass
 
-from ._rules import CELL_NAMES, SLIDES, Cells, cells_of, is_legal, slid
+from ._rules import SLIDES, Cells, cells_of, is_legal, shape_of, slid, with_tile
 
 _LIMITS = ("movetime", "time", "inc", "depth", "nodes")
 _KEYWORDS = (*_LIMITS, "infinite", "searchmoves")
@@ -27,9 +27,10 @@ class Position:
 
     def after(self, moves: list[str]) -> "Position":
         cells, is_placers_turn = self.cells, self.is_placers_turn
+        names = shape_of(cells).names
         for move in moves:
             tile, _, name = move.partition("@")
-            at = CELL_NAMES.index(name) if name in CELL_NAMES else None
+            at = names.index(name) if name in names else None
             if not is_placers_turn and is_legal(cells, move):
                 cells = slid(cells, move)[0]
             elif (
@@ -38,7 +39,7 @@ class Position:
                 and at is not None
                 and not cells[at]
             ):
-                cells = (*cells[:at], int(tile), *cells[at + 1 :])
+                cells = with_tile(cells, at, int(tile))
             else:
                 side = "placer" if is_placers_turn else "slider"
                 raise ValueError(f"{move[:40]!r} is not a legal move for the {side}")

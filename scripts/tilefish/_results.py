@@ -8,14 +8,15 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
-from ._rules import SLIDES, Board, Cells, Slide, cells_of, rows_of, slid
+from ._rules import SLIDES, Board, Cells, Slide, cells_of, rows_of, slid, with_tile
 
-_VERSION = 1
-_LONGEST_LINE = 16 << 20
+_VERSIONS = (1, 2)
+_LONGEST_LINE = (16 << 20) + 200_000_000
+_DIGITS = "0123456789abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ-_"
 _LINE_START = '{"type":"'
 _FILE_START = '{"type":"tilefish-results"'
 _SLIDES: dict[str, Slide] = {move[0]: move for move in SLIDES}
-_MOVES = re.compile("(?:[udlrUDLR][0-9a-f])*+")
+_MOVES = re.compile("(?:[udlrUDLR][0-9a-zA-Z_-])*+")
 
 
 @dataclass(frozen=True)
@@ -27,7 +28,7 @@ class StoredGame:
     score: int
     largest_tile: int
     end: str
-    """`game_over`, `target`, or the fault that forfeited it."""
+    """`game_over`, `target`, `move_limit`, or the fault that forfeited it."""
     _start: Cells = field(repr=False)
     _moves: str = field(repr=False)
 
@@ -37,13 +38,13 @@ class StoredGame:
         for number, (letter, digit) in enumerate(
             zip(self._moves[::2], self._moves[1::2])
         ):
-            move, at = _SLIDES[letter.lower()], int(digit, 16)
+            move, at = _SLIDES[letter.lower()], _DIGITS.index(digit)
             after = slid(cells, move)[0]
-            if after == cells or after[at]:
+            if after == cells or after[at : at + 1] != (0,):
                 game = f"the game of {self.engine!r} on seed {self.seed}"
                 raise ValueError(f"{game} is damaged: move {number + 1} is illegal")
             yield rows_of(cells), move
-            cells = (*after[:at], 4 if letter.isupper() else 2, *after[at + 1 :])
+            cells = with_tile(after, at, 4 if letter.isupper() else 2)
 
 
 def _entries(path: str | os.PathLike[str]) -> Iterator[tuple[str, Any]]:
@@ -87,7 +88,7 @@ def read_games(path: str | os.PathLike[str]) -> Iterator[StoredGame]:
                 pass
             case {"type": "tilefish-results", "version": version}:
                 has_setup = True
-                if version != _VERSION:
+                if version not in _VERSIONS:
                     cause = f"its format version is {version}; install a newer Tilefish"
                     raise ValueError(f"{place}: {cause}")
             case _ if not has_setup:

@@ -1,119 +1,208 @@
 """Boards as callers hold them, and the rules of a slide."""
 
+import contextlib
 import functools
 import operator
 import reprlib
 from collections.abc import Iterable
-from typing import Any, Literal, TypeAlias, cast
+from typing import Any, Literal, TypeAlias
 
 Slide: TypeAlias = Literal["up", "down", "left", "right"]
 Board: TypeAlias = list[list[int]]
-"""Four rows of tile values from the top left, with 0 for empty."""
+"""Rows of tile values from the top left, with 0 for empty."""
 BoardLike: TypeAlias = str | Iterable[Any]
-"""Four rows or 16 cells, in lists or a NumPy array, or text in the canonical form."""
+"""Rows or 16 cells, in lists or a NumPy array, or text in the canonical form."""
+SizeLike: TypeAlias = str | tuple[int, int]
+"""Rows and columns, as "3x4" or (3, 4)."""
 
 Cells: TypeAlias = tuple[int, ...]
+"""Tile values in reading order. A plain tuple is 4x4, and any other size is a `_Sized`."""
+Size: TypeAlias = tuple[int, int]
 
-LARGEST_TILE = 131072
+USUAL: Size = (4, 4)
 SLIDES: tuple[Slide, ...] = ("up", "down", "left", "right")
-CELL_NAMES = [column + row for row in "1234" for column in "abcd"]
 
-# Equal numbers hash alike, so this also finds floats and NumPy's scalars.
-_TILES: dict[object, int] = {None: 0, 0: 0} | {2**n: 2**n for n in range(1, 18)}
-_POWERS: dict[object, int] = {None: 0, 0: 0} | {n: 2**n for n in range(1, 18)}
-_WORDS = {str(number): number for number in [*_TILES.values(), *range(18)]}
-_CANONICAL = "/".join(["%d %d %d %d"] * 4)
-
-# Each line starts from the side that its tiles move toward.
-_LINES: dict[str, list[slice]] = {
-    "up": [slice(column, None, 4) for column in range(4)],
-    "down": [slice(column + 12, None, -4) for column in range(4)],
-    "left": [slice(row, row + 4) for row in (0, 4, 8, 12)],
-    "right": [slice(row + 3, row - 1 if row else None, -1) for row in (0, 4, 8, 12)],
-}
+_SIDES = range(2, 9)
+_WORDS = {str(n): n for n in [*range(66), *(2**n for n in range(66))]}
 
 
-def _flat(board: BoardLike) -> list[Any]:
+class _Shape:
+    """What follows from a size."""
+
+    def __init__(self, size: Size) -> None:
+        rows, columns = self.size = size
+        area = rows * columns
+        self.names = [f"{c}{r + 1}" for r in range(rows) for c in "abcdefgh"[:columns]]
+        self.most = max(area, 16) + 1
+        self.largest_tile: int = 2**self.most
+        exponents = range(1, self.most + 1)
+        # Equal numbers hash alike, so these also find floats and NumPy's scalars.
+        self.tiles: dict[object, int] = {None: 0, 0: 0}
+        self.powers = self.tiles | {n: 2**n for n in exponents}
+        self.tiles |= {2**n: 2**n for n in exponents}
+        self.canonical = "/".join([" ".join(["%d"] * columns)] * rows)
+        starts = range(0, area, columns)
+        # Each line starts from the side that its tiles move toward.
+        self.lines: dict[str, list[slice]] = {
+            "up": [slice(at, None, columns) for at in range(columns)],
+            "down": [slice(starts[-1] + at, None, -columns) for at in range(columns)],
+            "left": [slice(at, at + columns) for at in starts],
+            "right": [
+                slice(at + columns - 1, at - 1 if at else None, -1) for at in starts
+            ],
+        }
+
+    def holding(self, tiles: Iterable[int]) -> Cells:
+        if self.size == USUAL:
+            return tuple(tiles)
+        cells = _Sized(tiles)
+        cells.size = self.size
+        return cells
+
+
+class _Sized(tuple[int, ...]):
+    size: Size
+
+
+_shape = functools.cache(_Shape)
+_USUAL = _shape(USUAL)
+
+
+def shape_of(cells: Cells) -> _Shape:
+    return _shape(cells.size) if type(cells) is _Sized else _USUAL
+
+
+def size_of(size: SizeLike) -> Size:
+    try:
+        sides: Iterable[Any] = (
+            size.lower().split("x") if isinstance(size, str) else size
+        )
+        rows, columns = (_SIDES[_SIDES.index(_WORDS.get(side, side))] for side in sides)
+    except (TypeError, ValueError):
+        raise ValueError(
+            f"a size is from '2x2' to '8x8', not {reprlib.repr(size)}"
+        ) from None
+    return rows, columns
+
+
+def size_text(size: Size) -> str:
+    return f"{size[0]}x{size[1]}"
+
+
+def lists_size(sizes: str, size: Size) -> bool:
+    """Whether the value of an `id sizes` line holds a size."""
+    for word in sizes.replace(",", " ").split():
+        least, _, most = word.partition("-")
+        with contextlib.suppress(ValueError):
+            if all(
+                a <= b <= c
+                for a, b, c in zip(size_of(least), size, size_of(most or least))
+            ):
+                return True
+    return False
+
+
+def may_be_damaged(size: Size) -> bool:
+    """Whether it is 4x4 with rows or columns missing."""
+    return max(size) == 4 and size != USUAL
+
+
+def empty_cells(size: Size) -> Cells:
+    return _shape(size).holding([0] * (size[0] * size[1]))
+
+
+def with_tile(cells: Cells, at: int, tile: int) -> Cells:
+    return shape_of(cells).holding((*cells[:at], tile, *cells[at + 1 :]))
+
+
+def _flat(board: BoardLike, wanted: Size | None) -> tuple[list[Any], _Shape]:
     if isinstance(board, str):
         rows = [[_WORDS.get(w, w) for w in row.split()] for row in board.split("/")]
         board = rows if len(rows) > 1 else rows[0]
     elif hasattr(board, "tolist"):
         board = board.tolist()
+    size = wanted or USUAL
     try:
         cells: list[Any] = list(board)
-        if len(cells) != 16:
-            first, second, third, fourth = cells
-            if not len(first) == len(second) == len(third) == len(fourth) == 4:
+        if len(cells) != size[0] * size[1] or (
+            len(cells) < 9 and hasattr(cells[0], "__len__")
+        ):
+            (columns,) = set(map(len, cells))
+            size = len(cells), columns
+            if (size != USUAL and size != size_of(size)) or wanted not in (None, size):
                 raise ValueError
-            cells = [*first, *second, *third, *fourth]
+            cells = [cell for row in cells for cell in row]
     except (TypeError, ValueError):
-        shapes = "4 rows of 4 tiles, or 16 tiles"
+        shapes = "2 to 8 rows of 2 to 8 tiles each, or 16 tiles"
+        if wanted:
+            shapes = f"{wanted[0]} rows of {wanted[1]} tiles, or {wanted[0] * wanted[1]} tiles"
         raise ValueError(f"a board is {shapes}, not {reprlib.repr(board)}") from None
-    return cells
+    return cells, _shape(size)
 
 
-def cells_of(board: BoardLike) -> Cells:
-    """The 16 tile values of a board. Raises ValueError for anything else."""
-    cells = _flat(board)
+def cells_of(board: BoardLike, size: Size | None = None) -> Cells:
+    """The tile values of a board, of this size if one is given. Raises ValueError for anything else."""
+    cells, shape = _flat(board, size)
     try:
-        return cast(Cells, operator.itemgetter(*cells)(_TILES))
+        return shape.holding(operator.itemgetter(*cells)(shape.tiles))
     except (KeyError, TypeError):
-        return tuple(map(_tile, CELL_NAMES, cells))
+        return shape.holding(_tile(shape, *pair) for pair in zip(shape.names, cells))
 
 
-def cells_of_exponents(board: BoardLike) -> Cells:
+def cells_of_exponents(board: BoardLike, size: Size | None = None) -> Cells:
     """Like `cells_of`, for a board that holds 0 for empty, 1 for a 2, and so on."""
-    cells = _flat(board)
+    cells, shape = _flat(board, size)
     try:
-        return cast(Cells, operator.itemgetter(*cells)(_POWERS))
+        return shape.holding(operator.itemgetter(*cells)(shape.powers))
     except (KeyError, TypeError):
-        pairs = zip(CELL_NAMES, cells)
-        name, cell = next(pair for pair in pairs if pair[1] not in list(_POWERS))
-        cause = f"cell {name} holds {reprlib.repr(cell)}, but exponents are 0 to 17"
-        raise ValueError(cause) from None
+        pairs = zip(shape.names, cells)
+        name, cell = next(pair for pair in pairs if pair[1] not in list(shape.powers))
+        cause = f"holds {reprlib.repr(cell)}, but exponents are 0 to {shape.most}"
+        raise ValueError(f"cell {name} {cause}") from None
 
 
-def _tile(name: str, cell: object) -> int:
+def _tile(shape: _Shape, name: str, cell: object) -> int:
     try:
-        return _TILES[cell]
+        return shape.tiles[cell]
     except (KeyError, TypeError):
         raise ValueError(
             f"cell {name} holds {reprlib.repr(cell)}, which is not a tile; "
-            f"give 0 or a value from 2 to {LARGEST_TILE}, not an exponent"
+            f"give 0 or a value from 2 to {shape.largest_tile}, not an exponent"
         ) from None
 
 
 def rows_of(cells: Cells) -> Board:
-    return [list(cells[line]) for line in _LINES["left"]]
+    return [list(cells[line]) for line in shape_of(cells).lines["left"]]
 
 
 def text_of(cells: Cells) -> str:
-    return _CANONICAL % cells
+    return shape_of(cells).canonical % cells
 
 
 @functools.lru_cache(maxsize=1 << 14)
-def _merged(line: Cells) -> tuple[Cells, int]:
+def _merged(line: Cells, largest_tile: int) -> tuple[Cells, int]:
     tiles, points = [tile for tile in line if tile], 0
-    for at in range(3):
-        if at + 1 < len(tiles) and tiles[at] == tiles[at + 1] < LARGEST_TILE:
+    for at in range(len(line)):
+        if at + 1 < len(tiles) and tiles[at] == tiles[at + 1] < largest_tile:
             tiles[at] += tiles.pop(at + 1)
             points += tiles[at]
-    return (*tiles, 0, 0, 0, 0)[:4], points
+    return (*tiles, *[0] * (len(line) - len(tiles))), points
 
 
 def slid(cells: Cells, move: str) -> tuple[Cells, int]:
-    after, points = [0] * 16, 0
-    for line in _LINES[move]:
-        after[line], gained = _merged(cells[line])
+    shape, after, points = shape_of(cells), list(cells), 0
+    for line in shape.lines[move]:
+        after[line], gained = _merged(cells[line], shape.largest_tile)
         points += gained
-    return tuple(after), points
+    return shape.holding(after), points
 
 
 def is_legal(cells: Cells, move: str) -> bool:
     # Checked on every answer of an engine, where a generator would cost too much.
-    for line in _LINES.get(move, ()):
+    shape = shape_of(cells)
+    for line in shape.lines.get(move, ()):
         tiles = cells[line]
-        if _merged(tiles)[0] != tiles:
+        if _merged(tiles, shape.largest_tile)[0] != tiles:
             return True
     return False
 

@@ -8,7 +8,17 @@ from collections.abc import Callable
 from typing import Concatenate, TypeAlias
 
 from ._requests import Go, Position
-from ._rules import SLIDES, Board, legal_slides, rows_of, text_of
+from ._rules import (
+    SLIDES,
+    Board,
+    legal_slides,
+    lists_size,
+    rows_of,
+    shape_of,
+    size_of,
+    size_text,
+    text_of,
+)
 from ._wire import Wire
 
 Chooser: TypeAlias = Callable[[Board, Go], str]
@@ -20,9 +30,14 @@ _HELP = "u2i, isready, newgame, setboard, move, go, stop, show, help, quit"
 
 class Server:
     def __init__(
-        self, wire: Wire, name: str, choose: Chooser, new_game: Callable[[], object]
+        self,
+        wire: Wire,
+        name: str,
+        choose: Chooser,
+        new_game: Callable[[], object],
+        sizes: str = "4x4",
     ) -> None:
-        self._wire, self._name = wire, name
+        self._wire, self._name, self._sizes = wire, name, sizes
         self._choose, self._new_game = choose, new_game
         self._position: Position | None = None
         # The answer to a `go infinite`, and the commands that wait behind it.
@@ -60,7 +75,7 @@ class Server:
                 self._refuse("the line is longer than 1 MiB")
             case ["u2i" | "uci" as dialect]:
                 ids = [f"id name {self._name}", "id author unknown", "id protocol 1"]
-                self._wire.say(*ids, f"{dialect}ok")
+                self._wire.say(*ids, f"id sizes {self._sizes}", f"{dialect}ok")
             case ["isready"]:
                 self._wire.say("readyok")
             case ["newgame" | "ucinewgame"]:
@@ -85,7 +100,12 @@ class Server:
         earlier, self._position = self._position, None
         try:
             if command == "setboard":
-                self._position = Position.read(words)
+                position = Position.read(words)
+                if not lists_size(self._sizes, size := shape_of(position.cells).size):
+                    raise ValueError(
+                        f"this engine plays {self._sizes}, and not {size_text(size)}"
+                    )
+                self._position = position
             elif earlier:
                 self._position = earlier.after(words)
             else:
@@ -129,14 +149,18 @@ def serve(
     *,
     name: str | None = None,
     new_game: Callable[[], object] | None = None,
+    sizes: str = "4x4",
 ) -> None:
     """Speaks U2I on stdin and stdout, until `quit` or the end of input.
 
-    `choose_move(board)` gets four rows of tile values that have a legal slide, and
+    `choose_move(board)` gets the rows of tile values that have a legal slide, and
     returns "up", "down", "left" or "right". Parameters named `movetime`, `depth` or
     `nodes` get those limits. `new_game()` is called before each game.
+    `sizes` are those that it plays, such as "3x3 4x4", or "2x2-8x8" for all.
     From this call on, all that the program prints goes to stderr.
     """
+    for size in sizes.replace("-", " ").replace(",", " ").split() or [""]:
+        size_of(size)
     function: Callable[..., object] = choose_move
     try:
         parameters = dict(inspect.signature(function).parameters)
@@ -161,4 +185,4 @@ def serve(
         return no_move(wire, move, '"up", "down", "left" or "right"')
 
     title = name or str(getattr(function, "__name__", type(function).__name__))
-    Server(wire, title, choose, new_game or (lambda: None)).run()
+    Server(wire, title, choose, new_game or (lambda: None), sizes).run()

@@ -37,11 +37,11 @@ impl Bot {
         count: u64,
         choose: impl Fn(&mut Player, &Game) -> Direction + Sync,
     ) -> Vec<GameRecord> {
-        self.play(count, Game::new, u32::MAX, choose)
+        self.play(count, Game::new, u64::MAX, choose)
     }
 
     /// Its games from a board, which stop at a tile.
-    pub fn games_from(self, count: u64, start: Board, tile: u32) -> Vec<GameRecord> {
+    pub fn games_from(self, count: u64, start: Board, tile: u64) -> Vec<GameRecord> {
         let start = |seed| Game::from_board(seed, start);
         self.play(count, start, tile, |player, game| {
             player.choose(game.board())
@@ -52,7 +52,7 @@ impl Bot {
         self,
         count: u64,
         start: impl Fn(u64) -> Game + Sync,
-        tile: u32,
+        tile: u64,
         choose: impl Fn(&mut Player, &Game) -> Direction + Sync,
     ) -> Vec<GameRecord> {
         let play = |player: &mut Player, seed: u64| {
@@ -60,9 +60,9 @@ impl Bot {
             let mut record = GameRecord::new("bot", seed, game.board());
             player.random = Xoshiro256PlusPlus::seed_from_u64(!seed);
             player.engine.iter_mut().for_each(Engine::new_game);
-            while !game.board().is_over() && game.board().largest_tile() < tile {
+            while !game.board().is_over() && u64::from(game.board().largest_tile()) < tile {
                 let slide = choose(player, &game);
-                record.moves.push(slide, game.slide(slide).unwrap());
+                record.push(slide, game.slide(slide).unwrap());
             }
             record.finish(game.board(), game.score(), Ending::GameOver);
             record.judged = Some(

@@ -9,13 +9,14 @@ use std::{
 use anyhow::{Result, ensure};
 use serde_json::{Value, json};
 
-use super::judge::Judge;
+use super::judge::{EFFORT, Judge};
 use super::record::{Ending, GameRecord};
 use super::stats::{Estimate, Outcome, tile_rate};
 use crate::engine::platform::{Instant, together};
+use crate::engine::solve::Table;
 use crate::engine::{Engine, EngineOption, Evaluator, Limits};
-use crate::game::{Board, Direction, Game, Move};
-use crate::notation::parse_tile;
+use crate::game::{AnyBoard, Direction, Game, Grid, Move, Size};
+use crate::notation::{LARGEST_GOAL, parse_tile};
 
 /// The fewest and the most playouts for each slide when time limits them.
 const FEWEST_GAMES: u64 = 10;
@@ -26,6 +27,9 @@ const CAREFUL_FROM: f64 = 0.03;
 const CAREFUL_NODES: u64 = 30_000;
 /// [`Player::Ordinary`] does not look ahead on one board in this many.
 const HASTY_EVERY: u64 = 4;
+
+/// The most that the tile sum may have to grow in a playout.
+const FARTHEST: u64 = 1 << 20;
 
 /// How many playouts each slide gets.
 #[derive(Clone, Copy)]
@@ -55,10 +59,12 @@ pub struct Playouts {
 }
 
 pub struct Odds {
-    pub board: Board,
-    pub tile: u32,
+    pub board: Grid,
+    pub tile: u64,
     /// For each slide.
     pub games: u64,
+    /// Whether they come from a table, and not from playouts.
+    pub is_exact: bool,
     /// That of the slide which the engine plays.
     pub overall: Estimate,
     /// The engine's own choice first, and then the best first.
@@ -73,6 +79,8 @@ impl Odds {
             .map(|(slide, odds)| (slide.name(), json!(odds)));
         json!({
             "board": self.board.to_string(),
+            "size": self.board.size().to_string(),
+            "exact": self.is_exact,
             "tile": self.tile,
             "games": self.games,
             "bestmove": self.moves.first().map_or("none", |best| best.0.name()),
@@ -83,7 +91,7 @@ impl Odds {
 }
 
 /// Reads a tile to reach.
-pub fn tile_from(text: &str) -> Result<u32, String> {
+pub fn tile_from(text: &str) -> Result<u64, String> {
     parse_tile(text, 4)
 }
 
@@ -92,12 +100,12 @@ struct Hand<'a> {
     player: &'a Player,
     engine: &'a mut Engine,
     /// The long searches so far. Playouts from one board meet the same few boards at first.
-    thought: HashMap<Board, Option<Move>>,
+    thought: HashMap<Grid, Option<Move>>,
 }
 
 impl Hand<'_> {
     /// The slide on a board that is `played` moves into its playout.
-    fn choose(&mut self, board: Board, played: usize) -> Option<Move> {
+    fn choose(&mut self, board: Grid, played: usize) -> Option<Move> {
         let Self { engine, .. } = self;
         let is_hasty = || (board.hashed() >> 32).is_multiple_of(HASTY_EVERY);
         let quick = match self.player {
@@ -105,8 +113,9 @@ impl Hand<'_> {
             Player::Ordinary if is_hasty() => engine.search(board, &Limits::depth(1)),
             _ => engine.search(board, &Limits::depth(2)),
         };
-        let risk = quick.lines().first()?.risk;
-        if played >= CAREFUL_MOVES || risk.is_none_or(|risk| risk < CAREFUL_FROM) {
+        let risk = -quick.lines().first()?.value;
+        let is_networks = engine.is_default() && board.size() == Size::USUAL;
+        if played >= CAREFUL_MOVES || !is_networks || risk < CAREFUL_FROM {
             return quick.best_move();
         }
         // With an empty table before and after, it makes no difference whether the answer was known.
@@ -126,15 +135,28 @@ impl Playouts {
     pub fn odds(
         &self,
         engines: &mut [Engine],
-        board: Board,
-        tile: Option<u32>,
+        board: Grid,
+        tile: Option<u64>,
         progress: impl Fn(f64) + Sync,
         must_stop: impl Fn() -> bool + Sync,
     ) -> Result<Odds> {
-        let tile = tile.unwrap_or((2 * board.largest_tile()).clamp(4, 1 << Board::MAX_EXPONENT));
+        let top = LARGEST_GOAL.min(1 << board.size().max_exponent().min(63));
+        let tile = tile.unwrap_or(board.largest_tile().saturating_mul(2).clamp(4, top));
+        ensure!(
+            tile <= top,
+            "no tile on {} is larger than {top}",
+            board.size()
+        );
+        if let Some(exact) = self.exact(&engines[0], board, tile)? {
+            return Ok(exact);
+        }
+        ensure!(
+            tile.saturating_sub(board.tile_sum()) <= FARTHEST,
+            "{tile} is too far from this board to play out; choose a nearer tile"
+        );
         let mut hands = Vec::new();
         for engine in engines {
-            engine.set(EngineOption::Goal(Some(tile)))?;
+            engine.set_goal(Some(tile))?;
             if let Player::Ordinary = self.player {
                 engine.set(EngineOption::Evaluator(Evaluator::Snake))?;
             }
@@ -170,9 +192,41 @@ impl Playouts {
             board,
             tile,
             games: rounds.len() as u64,
+            is_exact: false,
             overall: moves.first().map_or(settled, |best| best.1),
             moves,
         })
+    }
+
+    /// The odds of perfect play, if a table has them and the engine plays by it.
+    fn exact(&self, engine: &Engine, board: Grid, tile: u64) -> Result<Option<Odds>> {
+        if matches!(self.player, Player::Ordinary) || !engine.is_default() {
+            return Ok(None);
+        }
+        let table = engine.shelf().table(engine.rules(board.size()))?;
+        let slides = table
+            .map(|table| table.slides(board, EFFORT))
+            .transpose()?
+            .flatten();
+        Ok(slides.map(|mut slides| {
+            let overall = Estimate::exact(Table::best_of(board, &slides).chance(tile));
+            slides.sort_by(|(_, a), (_, b)| {
+                b.chance(tile)
+                    .total_cmp(&a.chance(tile))
+                    .then(b.points().total_cmp(&a.points()))
+            });
+            let moves = slides
+                .iter()
+                .map(|(slide, after)| (*slide, Estimate::exact(after.chance(tile))));
+            Odds {
+                board,
+                tile,
+                games: 0,
+                is_exact: true,
+                overall,
+                moves: moves.collect(),
+            }
+        }))
     }
 
     /// A round is one playout after each legal slide, all on one seed. A round that time overtakes
@@ -180,8 +234,8 @@ impl Playouts {
     fn play_rounds(
         &self,
         hands: &mut [Hand],
-        board: Board,
-        tile: u32,
+        board: Grid,
+        tile: u64,
         progress: impl Fn(f64) + Sync,
         must_stop: &(impl Fn() -> bool + Sync),
     ) -> Result<Vec<Vec<Outcome>>> {
@@ -225,12 +279,12 @@ impl Playouts {
         &self,
         hand: &mut Hand,
         seed: u64,
-        board: Board,
+        board: Grid,
         first: Direction,
-        tile: u32,
+        tile: u64,
         must_stop: &impl Fn() -> bool,
     ) -> Option<Outcome> {
-        let rules = hand.engine.rules();
+        let rules = hand.engine.rules(board.size());
         let mut game = Game::under(seed, Some(board), rules);
         let (mut record, mut next) = (GameRecord::new("", seed, board), Some(Move::Slide(first)));
         hand.engine.new_game();
@@ -239,7 +293,7 @@ impl Playouts {
                 break;
             };
             let placement = game.slide(slide).expect("the engine's slides are legal");
-            record.moves.push(slide, placement);
+            record.push(slide, placement);
             if game.board().largest_tile() >= tile {
                 break;
             } else if played % 32 == 1 && must_stop() {
@@ -248,14 +302,14 @@ impl Playouts {
             next = hand.choose(game.board(), played);
         }
         record.finish(game.board(), game.score(), Ending::GameOver);
-        if !matches!(self.player, Player::Ordinary) {
+        if !matches!(self.player, Player::Ordinary) && board.size() == Size::USUAL {
             record.judged = self.judge.judge(&record, rules).ok();
         }
         let mut outcome = Outcome::from(&record);
         // Short playouts are often alike by chance, and each is a draw of its own all the same.
         outcome.identity = seed;
         // The judge suits the network's own play, although the first slide was not its choice.
-        if hand.engine.knows_risk() {
+        if hand.engine.is_default() {
             outcome.agreement = 1.0;
         }
         Some(outcome)

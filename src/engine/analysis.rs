@@ -17,7 +17,8 @@ pub struct Line {
     pub value: f64,
     /// The most moves that the slider has left, if the search has proved a loss.
     pub loss_in: Option<u32>,
-    /// The risk of losing, from 0 to 1. Only the default evaluator has one.
+    /// The risk of losing, from 0 to 1. Only the default evaluator has one, and only under the
+    /// rules that its network learned.
     pub risk: Option<f64>,
 }
 
@@ -28,6 +29,8 @@ pub struct Analysis {
     pub depth: u32,
     /// The boards that it asked the evaluator about.
     pub nodes: u64,
+    /// The boards that a table of perfect play answered for.
+    pub table_hits: u64,
     /// How long it took.
     pub time: Duration,
     #[doc(hidden)]
@@ -37,7 +40,7 @@ pub struct Analysis {
 
 impl Analysis {
     pub(super) fn new(job: &Job, progress: &Progress, helpers_nodes: u64, time: Duration) -> Self {
-        let risks = matches!(job.evaluator, AnyEvaluator::Network(_));
+        let risks = matches!(&job.evaluator, AnyEvaluator::Network(network) if network.rules == job.request.settings.rules);
         let lines = progress
             .moves
             .iter()
@@ -62,6 +65,7 @@ impl Analysis {
         Self {
             depth: progress.depth,
             nodes: progress.nodes + helpers_nodes,
+            table_hits: 0,
             time,
             hashfull,
             lines: lines.collect(),

@@ -9,8 +9,9 @@ use std::{
 
 use super::eval::classic::{Classic, Weights};
 use super::eval::network::Network;
+use super::eval::other_sizes::{GridEvaluator, patterns::Patterns};
 use super::eval::{AnyEvaluator, Blend, Snake};
-use crate::game::Board;
+use crate::game::{Grid, Rules, Size};
 
 /// More than the checkpoint of the largest network that a shape can describe.
 const LARGEST_FILE: u64 = 4 << 30;
@@ -82,18 +83,35 @@ impl StagedEvaluator {
     }
 
     /// The stage that `board` is in. A search keeps its root's, so that all its values compare.
-    pub fn stage(&self, board: Board) -> usize {
+    pub fn stage(&self, board: Grid) -> usize {
         if self.0.len() == 1 {
             0
         } else {
             self.0
-                .partition_point(|&(from_tile, _)| from_tile <= board.largest_tile())
+                .partition_point(|&(from_tile, _)| u64::from(from_tile) <= board.largest_tile())
                 - 1
         }
     }
 
-    pub fn at(&self, stage: usize) -> AnyEvaluator {
-        self.0[stage].1.clone()
+    /// The evaluator of a stage, for a search from this board.
+    pub fn at(&self, stage: usize, board: Grid, patterns: Option<Patterns>) -> AnyEvaluator {
+        AnyEvaluator::Grid(match &self.0[stage].1 {
+            evaluator if board.size() == Size::USUAL => return evaluator.clone(),
+            AnyEvaluator::Snake(_) => GridEvaluator::Snake,
+            AnyEvaluator::Blend(blend) => GridEvaluator::Blend(blend.clone()),
+            _ => match patterns.filter(|_| Patterns::suit(board)) {
+                Some(patterns) => GridEvaluator::Patterns(patterns),
+                None => GridEvaluator::Order,
+            },
+        })
+    }
+
+    /// The rules that it learned, if it is a network.
+    pub fn learned(&self) -> Option<Rules> {
+        match &self.0[0].1 {
+            AnyEvaluator::Network(network) => Some(network.rules),
+            _ => None,
+        }
     }
 }
 

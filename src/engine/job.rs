@@ -2,14 +2,16 @@
 
 use std::{io, sync::Arc};
 
-use super::eval::{AnyEvaluator, Cache};
+use super::eval::{AnyEvaluator, Cache, other_sizes::GridCache};
 use super::search::{Age, Claims, HashTable, Hooks, Part, Progress, Request, Stack};
-use crate::game::{CpuPath, with_kernel};
+use crate::game::{AnySize, Board, CpuPath, Grid, with_kernel};
 
 /// What one thread keeps from search to search, so that a search allocates nothing.
 pub struct Workspace {
     pub cache: Cache,
-    stack: Stack,
+    stack: Stack<Board>,
+    grid_cache: GridCache,
+    grid_stack: Stack<Grid>,
 }
 
 impl Workspace {
@@ -17,6 +19,8 @@ impl Workspace {
         Ok(Self {
             cache: Cache::new()?,
             stack: Stack::default(),
+            grid_cache: GridCache::default(),
+            grid_stack: Stack::default(),
         })
     }
 }
@@ -37,7 +41,12 @@ impl Job {
     /// Searches on this thread.
     pub fn run(
         &self,
-        Workspace { cache, stack }: &mut Workspace,
+        Workspace {
+            cache,
+            stack,
+            grid_cache,
+            grid_stack,
+        }: &mut Workspace,
         claims: Option<&Claims>,
         should_stop: &mut dyn FnMut(u64) -> bool,
         go_on: &mut dyn FnMut(&Progress) -> bool,
@@ -54,6 +63,8 @@ impl Job {
                 request.search(kernel, cache.serving(network, self.entries), stack, hooks),
             AnyEvaluator::Snake(snake) => request.search(kernel, &**snake, stack, hooks),
             AnyEvaluator::Blend(blend) => request.search(kernel, blend, stack, hooks),
+            AnyEvaluator::Grid(grid) =>
+                request.search(AnySize(kernel), (grid, grid_cache), grid_stack, hooks),
         })
     }
 

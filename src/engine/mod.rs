@@ -3,12 +3,14 @@
 mod analysis;
 pub mod eval;
 mod evaluators;
+mod exact;
 mod helpers;
 mod job;
 mod limits;
 mod options;
 pub mod platform;
 mod search;
+pub mod solve;
 #[cfg(test)]
 mod tests;
 mod typed;
@@ -24,7 +26,7 @@ use std::{
 use arrayvec::ArrayVec;
 
 pub use analysis::{Analysis, Line};
-use eval::{AnyEvaluator, network::Network};
+use eval::{AnyEvaluator, network::Network, other_sizes::patterns::Patterns};
 pub use evaluators::{StagedEvaluator, read_if_it_starts, read_network};
 use helpers::Helpers;
 use job::{Job, Workspace};
@@ -33,11 +35,12 @@ pub use options::{OptionError, option_lines};
 use platform::Instant;
 use search::{Age, HashTable, MAX_DEPTH, Request, Settings, Timer};
 pub use search::{Pruning, Spawner};
+use solve::Shelf;
 pub use typed::{EngineOption, Evaluator};
 pub use watch::Watcher;
 use watch::{Callback, Supervisor, Unwatched};
 
-use crate::game::{Board, CpuPath, Position, Rules, Side};
+use crate::game::{CpuPath, Grid, Position, Rules, Side, Size};
 
 /// In MiB.
 const DEFAULT_HASH: usize = 16;
@@ -49,14 +52,20 @@ pub struct Engine {
     settings: Settings,
     spawner: Spawner,
     /// The tile that wins, or 0.
-    goal: u32,
+    goal: u64,
     /// An index into `evaluators`.
     evaluator: usize,
     evaluators: [StagedEvaluator; 3],
     /// The network that `EvalFile` goes back to.
     network: Arc<Network>,
-    /// The stage, the spawner and the goal whose values the table holds.
-    remembered: (usize, Spawner, Option<u8>),
+    /// The weights for 3x4.
+    patterns: Option<Patterns>,
+    shelf: Shelf,
+    /// What is wrong with a table: until it is taken, and for good, so that it is said once.
+    warning: Option<String>,
+    last_warning: Option<String>,
+    /// The size, the stage, the spawner and the goal whose values the table holds.
+    remembered: (Size, usize, Spawner, Option<u8>),
     path: CpuPath,
     table: Arc<HashTable>,
     age: Age,
@@ -106,7 +115,11 @@ impl Engine {
             evaluator: 0,
             evaluators,
             network,
-            remembered: (0, Spawner::Random, None),
+            patterns: Some(Patterns::embedded()),
+            shelf: Shelf::default(),
+            warning: None,
+            last_warning: None,
+            remembered: (Size::USUAL, 0, Spawner::Random, None),
             path: CpuPath::chosen(),
             table: Arc::new(table),
             age: Age::FIRST,
@@ -121,10 +134,10 @@ impl Engine {
         self.table.empty(&mut self.age);
     }
 
-    /// Finds the best move for the side to move. A bare [`Board`] has the slider to move.
+    /// Finds the best move for the side to move. A bare [`Board`](crate::Board) or [`Grid`] has the slider to move.
     ///
     /// Nothing can stop this call, so `infinite` is ignored. [`search_with`](Self::search_with) can be stopped.
-    pub fn search(&mut self, position: impl Into<Position>, limits: &Limits) -> Analysis {
+    pub fn search(&mut self, position: impl Into<Position<Grid>>, limits: &Limits) -> Analysis {
         let limits = if limits.infinite {
             &Limits {
                 infinite: false,
@@ -140,7 +153,7 @@ impl Engine {
     /// microseconds once `stop` is set, by that function or by another thread. Depth 1 always completes.
     pub fn search_with(
         &mut self,
-        position: impl Into<Position>,
+        position: impl Into<Position<Grid>>,
         limits: &Limits,
         stop: &AtomicBool,
         on_iteration: impl FnMut(&Analysis),
@@ -157,12 +170,18 @@ impl Engine {
     #[doc(hidden)]
     pub fn search_watched(
         &mut self,
-        position: Position,
+        position: Position<Grid>,
         limits: &Limits,
         started: Instant,
         watcher: &mut dyn Watcher,
     ) -> Analysis {
         let timer = Timer::new(limits, position.board, &self.settings);
+        if let Some(exact) = self.look_up(position, limits, timer.expected(), started) {
+            watcher.iteration(&exact);
+            let waits = limits.infinite && !limits.is_bounded() && exact.best_move().is_some();
+            while waits && !watcher.should_stop(started.elapsed(), true) {}
+            return exact;
+        }
         let job = self.job(position, limits, timer.expected());
         let supervisor = RefCell::new(Supervisor::new(
             &job,
@@ -183,7 +202,7 @@ impl Engine {
 
     /// Each legal slide's static value, best first.
     #[doc(hidden)]
-    pub fn evaluate(&mut self, board: Board) -> ArrayVec<Line, 4> {
+    pub fn evaluate(&mut self, board: impl Into<Position<Grid>>) -> ArrayVec<Line, 4> {
         let multi_pv = std::mem::replace(&mut self.settings.multi_pv, 4);
         let lines = self.search(board, &Limits::depth(1)).lines;
         self.settings.multi_pv = multi_pv;
@@ -199,10 +218,22 @@ impl Engine {
         }
     }
 
-    /// Whether the evaluator is the network, whose values are risks.
+    /// Whether the evaluator is the default one.
     #[doc(hidden)]
-    pub fn knows_risk(&self) -> bool {
+    pub fn is_default(&self) -> bool {
         self.evaluator == 0
+    }
+
+    /// Whether its values are risks on a board of this size: a network must have learned these rules.
+    #[doc(hidden)]
+    pub fn knows_risk(&self, size: Size) -> bool {
+        self.learned() == Some(self.rules(size))
+    }
+
+    /// The rules that the evaluator learned, if it is a network.
+    #[doc(hidden)]
+    pub fn learned(&self) -> Option<Rules> {
+        self.evaluators[self.evaluator].learned()
     }
 
     #[doc(hidden)]
@@ -211,8 +242,8 @@ impl Engine {
     }
 
     #[doc(hidden)]
-    pub fn rules(&self) -> Rules {
-        self.settings.rules
+    pub fn rules(&self, size: Size) -> Rules {
+        self.settings.rules.on(size)
     }
 
     /// Plays with these weights in place of the chosen evaluator's.
@@ -236,19 +267,25 @@ impl Engine {
     }
 
     /// The goal's exponent, unless the board holds it already, or no line is long enough to make it.
-    fn goal_in_reach(&self, board: Board) -> Option<u8> {
+    fn goal_in_reach(&self, board: Grid) -> Option<u8> {
         let is_open = self.goal > 0
             && board.largest_tile() < self.goal
-            && board.tile_sum() + 4 * MAX_DEPTH >= self.goal;
+            && board.tile_sum().saturating_add((4 * MAX_DEPTH).into()) >= self.goal;
         is_open.then(|| self.goal.ilog2() as u8)
     }
 
-    fn job(&mut self, position: Position, limits: &Limits, time: Option<Duration>) -> Job {
+    fn job(&mut self, position: Position<Grid>, limits: &Limits, time: Option<Duration>) -> Job {
         let stage = self.evaluators[self.evaluator].stage(position.board);
-        let evaluator = self.evaluators[self.evaluator].at(stage);
+        let evaluator = self.evaluators[self.evaluator].at(stage, position.board, self.patterns);
+        self.settings.rules.size = position.board.size();
         let spawner = self.expected_spawner(position.side, &evaluator);
         self.settings.goal = self.goal_in_reach(position.board);
-        let meaning = (stage, spawner, self.settings.goal);
+        let meaning = (
+            position.board.size(),
+            stage + usize::from(self.is_default() && Patterns::suit(position.board)),
+            spawner,
+            self.settings.goal,
+        );
         if std::mem::replace(&mut self.remembered, meaning) != meaning {
             self.new_game();
         }

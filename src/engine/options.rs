@@ -6,8 +6,9 @@ use super::eval::classic::Classic;
 use super::evaluators::StagedEvaluator;
 use super::helpers::Helpers;
 use super::search::{HashTable, Pruning, Settings, Spawner};
+use super::solve::Shelf;
 use super::{DEFAULT_HASH, Engine};
-use crate::game::Board;
+use crate::notation::LARGEST_GOAL;
 
 /// Why an option was refused. The engine is as it was.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -25,7 +26,7 @@ type Taken = Result<(), String>;
 
 enum Kind {
     /// A whole number that may be refused within its range, with its default and that range.
-    Checked(usize, [usize; 2], fn(&mut Engine, usize) -> Taken),
+    Checked(u64, [u64; 2], fn(&mut Engine, u64) -> Taken),
     /// A number in the settings, with its range and whether it may have a fraction.
     Number(
         fn(&Settings) -> f64,
@@ -37,6 +38,7 @@ enum Kind {
     /// One of some words, of which the first is the default.
     Choice(&'static [&'static str], fn(&mut Engine, usize)),
     File,
+    Folder,
 }
 
 #[derive(PartialEq)]
@@ -46,10 +48,12 @@ enum Fraction {
 }
 
 use Fraction::{Allowed, Refused};
-use Kind::{Checked, Choice, File, Number, Switch};
+use Kind::{Checked, Choice, File, Folder, Number, Switch};
 
 /// What `EvalFile` shows as its default, and takes to mean the built-in weights.
 const EMBEDDED: &str = "<embedded>";
+/// How the handshake writes no text.
+const EMPTY: &str = "<empty>";
 
 /// Options that change neither values nor their bounds, and so leave the table as it is.
 const KEEP_TABLE: [&str; 6] = [
@@ -63,7 +67,7 @@ const KEEP_TABLE: [&str; 6] = [
 
 #[rustfmt::skip]
 const OPTIONS: &[(&str, Kind)] = &[
-    ("Hash", Checked(DEFAULT_HASH, [1, 1 << 20], set_hash)),
+    ("Hash", Checked(DEFAULT_HASH as u64, [1, 1 << 20], set_hash)),
     ("Threads", Checked(1, [1, 256], set_threads)),
     ("MultiPV", Number(|s| s.multi_pv as f64, [1.0, 4.0], Refused, |s, v| s.multi_pv = v as usize)),
     ("MoveOverhead", Number(|s| s.move_overhead.as_secs_f64() * 1e3, [0.0, 60_000.0], Allowed,
@@ -71,12 +75,13 @@ const OPTIONS: &[(&str, Kind)] = &[
     ("SoftTime", Number(|s| s.soft_time * 100.0, [1.0, 100.0], Allowed, |s, v| s.soft_time = v / 100.0)),
     ("Evaluator", Choice(&["default", "snake", "blend"], set_evaluator)),
     ("EvalFile", File),
+    ("TablePath", Folder),
     ("Spawner", Choice(&["auto", "random", "adversarial", "adversarial2", "path", "clutter"], |engine, index| {
         use Spawner::*;
         engine.spawner = [Auto, Random, Adversarial, Adversarial2, Path, Clutter][index];
     })),
     ("FourChance", Number(|s| s.rules.four_chance, [0.0, 100.0], Allowed, |s, v| s.rules.four_chance = v)),
-    ("Goal", Checked(0, [0, 1 << Board::MAX_EXPONENT], set_goal)),
+    ("Goal", Checked(0, [0, LARGEST_GOAL], set_goal)),
     ("Pruning", Choice(&["full", "exact", "off"], |engine, index| {
         engine.settings.pruning = [Pruning::Full, Pruning::Exact, Pruning::Off][index];
     })),
@@ -92,8 +97,8 @@ const OPTIONS: &[(&str, Kind)] = &[
     ("EvenSwing", Number(|s| s.even_swing * 1e6, [1.0, 1e6], Refused, |s, v| s.even_swing = v / 1e6)),
 ];
 
-fn set_hash(engine: &mut Engine, mebibytes: usize) -> Taken {
-    let table = HashTable::new(mebibytes).map_err(|_| {
+fn set_hash(engine: &mut Engine, mebibytes: u64) -> Taken {
+    let table = HashTable::new(mebibytes as usize).map_err(|_| {
         format!("Hash of {mebibytes} MiB is more memory than this machine has free")
     })?;
     engine.table = Arc::new(table);
@@ -101,22 +106,22 @@ fn set_hash(engine: &mut Engine, mebibytes: usize) -> Taken {
     Ok(())
 }
 
-fn set_threads(engine: &mut Engine, threads: usize) -> Taken {
+fn set_threads(engine: &mut Engine, threads: u64) -> Taken {
     let helpers = (threads > 1)
-        .then(|| Helpers::start(threads - 1))
+        .then(|| Helpers::start(threads as usize - 1))
         .transpose();
     engine.helpers =
         helpers.map_err(|error| format!("{threads} Threads cannot be started: {error}"))?;
     Ok(())
 }
 
-fn set_goal(engine: &mut Engine, tile: usize) -> Taken {
+fn set_goal(engine: &mut Engine, tile: u64) -> Taken {
     if tile != 0 && (tile < 4 || !tile.is_power_of_two()) {
         return Err(format!(
             "Goal takes a tile from 4 up, such as 2048, or 0 for none, not {tile}"
         ));
     }
-    engine.goal = tile as u32;
+    engine.goal = tile;
     Ok(())
 }
 
@@ -153,6 +158,7 @@ pub fn option_lines() -> impl Iterator<Item = String> {
             Switch(field) => format!("check default {}", field(&mut Settings::default())),
             Choice(words, _) => format!("combo default {} var {}", words[0], words.join(" var ")),
             File => format!("string default {EMBEDDED}"),
+            Folder => format!("string default {EMPTY}"),
         };
         format!("option name {name} type {rest}")
     })
@@ -176,6 +182,17 @@ impl Engine {
         weights
             .map(|weights| self.set_weights(weights))
             .map_err(refuse)
+    }
+
+    pub(super) fn set_folder(&mut self, folder: Option<&Path>) -> Result<(), OptionError> {
+        if let Some(folder) = folder.filter(|folder| !folder.is_dir()) {
+            return Err(OptionError(format!(
+                "TablePath takes a folder, which {} is not",
+                quoted(&folder.to_string_lossy())
+            )));
+        }
+        self.shelf = Shelf::with_folder(folder.map(Path::to_owned));
+        Ok(())
     }
 
     /// Sets one of the protocol's options. Names and keywords may be in any letter case.
@@ -212,7 +229,7 @@ impl Engine {
         };
         match kind {
             Checked(_, range, set) => number(range.map(|end| end as f64), &Refused)
-                .and_then(|count| set(self, count as usize)),
+                .and_then(|count| set(self, count as u64)),
             Number(_, range, fraction, set) => {
                 number(*range, fraction).map(|number| set(&mut self.settings, number))
             }
@@ -220,8 +237,12 @@ impl Engine {
                 choose(&["true", "false"]).map(|index| *field(&mut self.settings) = index == 0)
             }
             Choice(words, set) => choose(words).map(|index| set(self, index)),
+            Folder => {
+                let is_none = value.is_empty() || value.eq_ignore_ascii_case(EMPTY);
+                return self.set_folder((!is_none).then_some(Path::new(value)));
+            }
             File => {
-                let is_built_in = ["", EMBEDDED, "<empty>"]
+                let is_built_in = ["", EMBEDDED, EMPTY]
                     .iter()
                     .any(|word| value.eq_ignore_ascii_case(word));
                 return self.set_file((!is_built_in).then_some(Path::new(value)));

@@ -34,6 +34,8 @@ pub enum EngineOption {
     Evaluator(Evaluator),
     /// Weights for the chosen evaluator, or `None` for the built-in ones.
     EvalFile(Option<PathBuf>),
+    /// A folder of tables, which is looked in before the cache folder.
+    TablePath(Option<PathBuf>),
     /// What the search expects of the placer.
     Spawner(Spawner),
     /// The percent of placed tiles that are 4s.
@@ -56,14 +58,20 @@ impl Engine {
             }
             EngineOption::SoftTime(percent) => return self.set_number("SoftTime", percent),
             EngineOption::FourChance(percent) => return self.set_number("FourChance", percent),
-            EngineOption::Goal(tile) => return self.set_number("Goal", tile.unwrap_or(0).into()),
+            EngineOption::Goal(tile) => return self.set_goal(tile.map(u64::from)),
             EngineOption::EvalFile(path) => return self.set_file(path.as_deref()),
+            EngineOption::TablePath(folder) => return self.set_folder(folder.as_deref()),
             EngineOption::Evaluator(evaluator) => self.evaluator = evaluator as usize,
             EngineOption::Spawner(spawner) => self.spawner = spawner,
             EngineOption::Pruning(pruning) => self.settings.pruning = pruning,
         }
         self.new_game();
         Ok(())
+    }
+
+    #[doc(hidden)]
+    pub fn set_goal(&mut self, tile: Option<u64>) -> Result<(), OptionError> {
+        self.set_number("Goal", tile.unwrap_or(0) as f64)
     }
 
     /// A number's range is checked in one place.

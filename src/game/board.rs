@@ -86,6 +86,7 @@ impl Board {
     }
 
     /// Each board that a placement can give, with its chance.
+    #[cfg(feature = "analysis")]
     #[inline(always)]
     pub(crate) fn outcomes<K: Kernel>(
         self,
@@ -159,7 +160,8 @@ impl Board {
     /// The board with a new tile, or `None` if its cell is taken or beyond the board.
     pub fn place(self, placement: Placement) -> Option<Self> {
         let cell = placement.cell;
-        (Size::USUAL.contains(cell) && self.0[cell.index()] == 0).then(|| self.with_tile(cell.index(), placement.exponent()))
+        (Size::USUAL.contains(cell) && self.0[cell.index()] == 0)
+            .then(|| self.with_tile(cell.index(), placement.exponent()))
     }
 
     /// The board with `exponent` on the empty cell `index`.

@@ -19,16 +19,26 @@ pub struct Grid {
 impl Grid {
     /// The board without a tile.
     pub fn empty(size: Size) -> Self {
-        Self { cells: [0; 64], size }
+        Self {
+            cells: [0; 64],
+            size,
+        }
     }
 
     /// The board with these exponents in reading order, or `None` if they are not one for each cell,
     /// or if one is too large. The largest is 17, or on over 16 cells one more than their number.
     pub fn from_exponents(size: Size, exponents: &[u8]) -> Option<Self> {
-        let fits = exponents.len() == size.area() && exponents.iter().all(|&exponent| exponent <= size.max_exponent());
+        let fits = exponents.len() == size.area()
+            && exponents
+                .iter()
+                .all(|&exponent| exponent <= size.max_exponent());
         fits.then(|| {
             let mut grid = Self::empty(size);
-            for (row, exponents) in grid.cells.chunks_mut(8).zip(exponents.chunks(size.columns())) {
+            for (row, exponents) in grid
+                .cells
+                .chunks_mut(8)
+                .zip(exponents.chunks(size.columns()))
+            {
                 row[..exponents.len()].copy_from_slice(exponents);
             }
             grid
@@ -60,7 +70,10 @@ impl Grid {
 
     /// Tile values in reading order, 0 for empty.
     pub fn tiles(self) -> Vec<u128> {
-        self.rows().flatten().map(|&exponent| tile(exponent)).collect()
+        self.rows()
+            .flatten()
+            .map(|&exponent| tile(exponent))
+            .collect()
     }
 
     /// The exponent on a cell, and 0 beyond the board.
@@ -93,7 +106,9 @@ impl Grid {
     pub fn placements(self, rules: Rules) -> impl Iterator<Item = (Placement, f64)> {
         let cells = f64::from(self.empty_bits().count_ones());
         let chance = move |tile: Placement| rules.tile_chances()[usize::from(tile.is_four)] / cells;
-        self.legal_placements().map(move |tile| (tile, chance(tile))).filter(|pair| pair.1 > 0.0)
+        self.legal_placements()
+            .map(move |tile| (tile, chance(tile)))
+            .filter(|pair| pair.1 > 0.0)
     }
 
     /// The board after a slide and the points that it scores, or `None` if nothing moves.
@@ -128,43 +143,60 @@ impl Grid {
 
     /// The slides that move a tile.
     pub fn legal_slides(self) -> impl Iterator<Item = Direction> {
-        Direction::ALL.into_iter().filter(move |&direction| self.slide(direction).is_some())
+        Direction::ALL
+            .into_iter()
+            .filter(move |&direction| self.slide(direction).is_some())
     }
 
     /// Whether no slide is legal.
     pub fn is_over(self) -> bool {
-        let is_partly_filled = (1..self.size.area()).contains(&(self.empty_bits().count_ones() as usize));
+        let is_partly_filled =
+            (1..self.size.area()).contains(&(self.empty_bits().count_ones() as usize));
         !is_partly_filled && self.legal_slides().next().is_none()
     }
 
     /// The board with a new tile, or `None` if its cell is taken or beyond the board.
     pub fn place(self, placement: Placement) -> Option<Self> {
         let cell = placement.cell;
-        (self.size.contains(cell) && self.exponent(cell) == 0).then(|| self.with_tile(cell.0.into(), placement.exponent()))
+        (self.size.contains(cell) && self.exponent(cell) == 0)
+            .then(|| self.with_tile(cell.0.into(), placement.exponent()))
     }
 
     /// Rows become columns.
     #[inline(always)]
     pub(crate) fn transposed(self) -> Self {
         let size = Size::new(self.size.columns(), self.size.rows()).unwrap_or(self.size);
-        Self { cells: cast(transpose(self.words()).map(u64::to_le)), size }
+        Self {
+            cells: cast(transpose(self.words()).map(u64::to_le)),
+            size,
+        }
     }
 
     /// The board with no more rows than columns.
     #[inline(always)]
     pub(crate) fn lying(self) -> Self {
-        if self.size.rows() > self.size.columns() { self.transposed() } else { self }
+        if self.size.rows() > self.size.columns() {
+            self.transposed()
+        } else {
+            self
+        }
     }
 
     /// The board turned and mirrored in each way that keeps its size.
     #[doc(hidden)]
     pub fn images(self) -> impl Iterator<Item = Self> {
         let mirrored = |mut grid: Self| {
-            grid.cells.chunks_mut(8).for_each(|row| row[..grid.size.columns()].reverse());
+            grid.cells
+                .chunks_mut(8)
+                .for_each(|row| row[..grid.size.columns()].reverse());
             grid
         };
-        let turns = std::iter::successors(Some(self), move |&grid| Some(mirrored(grid.transposed())));
-        turns.take(4).flat_map(move |grid| [grid, mirrored(grid)]).filter(move |grid| grid.size == self.size)
+        let turns =
+            std::iter::successors(Some(self), move |&grid| Some(mirrored(grid.transposed())));
+        turns
+            .take(4)
+            .flat_map(move |grid| [grid, mirrored(grid)])
+            .filter(move |grid| grid.size == self.size)
     }
 
     /// Each row, with its first cell as the lowest byte.
@@ -175,7 +207,10 @@ impl Grid {
 
     #[inline(always)]
     pub(super) fn with_words(self, words: [u64; 8]) -> Self {
-        Self { cells: cast(words.map(u64::to_le)), ..self }
+        Self {
+            cells: cast(words.map(u64::to_le)),
+            ..self
+        }
     }
 }
 
@@ -191,7 +226,11 @@ fn saturated(number: u128) -> u64 {
 /// Turns eight rows of eight bytes into columns.
 #[inline(always)]
 pub fn transpose(mut rows: [u64; 8]) -> [u64; 8] {
-    for (step, mask) in [(1, 0x00ff_00ff_00ff_00ff), (2, 0x0000_ffff_0000_ffff), (4, 0xffff_ffff)] {
+    for (step, mask) in [
+        (1, 0x00ff_00ff_00ff_00ff),
+        (2, 0x0000_ffff_0000_ffff),
+        (4, 0xffff_ffff),
+    ] {
         for pair in 0..4 {
             let upper = pair / step * 2 * step + pair % step;
             let differing = (rows[upper] >> (8 * step) ^ rows[upper + step]) & mask;
@@ -262,7 +301,10 @@ impl AnyBoard for Grid {
     /// A large board does not fit, so this is a hash of 85 bits.
     #[inline(always)]
     fn packed(self) -> (u64, u32) {
-        (self.hashed(), (mixed(self.words(), 0xd6e8_feb8_6659_fd93) >> 43 << 11) as u32)
+        (
+            self.hashed(),
+            (mixed(self.words(), 0xd6e8_feb8_6659_fd93) >> 43 << 11) as u32,
+        )
     }
 }
 

@@ -5,6 +5,7 @@ mod board;
 mod grid;
 mod kernel;
 mod moves;
+mod nibbles;
 mod position;
 mod rules;
 mod seeded;
@@ -13,12 +14,13 @@ pub mod tests;
 
 pub use any_board::AnyBoard;
 pub use board::Board;
-pub use grid::{Grid, tile};
 pub use board::SYMMETRIES;
+pub use grid::{Grid, tile};
 #[cfg(target_arch = "x86_64")]
 pub use kernel::Avx512;
 pub(crate) use kernel::{AnySize, CpuPath, Kernel, Mover, Portable, Simd, with_kernel};
 pub use moves::{Cell, Direction, Move, ParseMoveError, Placement};
+pub use nibbles::Nibbles;
 pub use position::{IllegalMove, Position, Side};
 pub use rules::{ParseSizeError, Rules, Size};
 pub use seeded::Game;

@@ -77,7 +77,13 @@ impl<B: AnyBoard> Position<B> {
                     false => IllegalMove::Outside(placement.cell),
                 };
                 let board = self.board.place(placement).ok_or_else(refusal)?;
-                Ok((Self { board, side: Side::Slider }, B::Points::default()))
+                Ok((
+                    Self {
+                        board,
+                        side: Side::Slider,
+                    },
+                    B::Points::default(),
+                ))
             }
             (Side::Placer, Move::Slide(direction)) => Err(IllegalMove::PlacerToMove(direction)),
             (Side::Slider, Move::Place(placement)) => Err(IllegalMove::SliderToMove(placement)),
@@ -97,7 +103,10 @@ impl<B: AnyBoard> From<B> for Position<B> {
 
 impl From<Position> for Position<Grid> {
     fn from(Position { board, side }: Position) -> Self {
-        Self { board: board.into(), side }
+        Self {
+            board: board.into(),
+            side,
+        }
     }
 }
 

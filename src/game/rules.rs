@@ -13,12 +13,20 @@ pub struct Size {
 
 impl Size {
     /// 4x4.
-    pub const USUAL: Self = Self { rows: 4, columns: 4 };
+    pub const USUAL: Self = Self {
+        rows: 4,
+        columns: 4,
+    };
 
     /// `None` unless both are from 2 to 8.
-    pub fn new(rows: usize, columns: usize) -> Option<Self> {
-        let fits = (2..=8).contains(&rows) && (2..=8).contains(&columns);
-        fits.then_some(Self { rows: rows as u8, columns: columns as u8 })
+    pub const fn new(rows: usize, columns: usize) -> Option<Self> {
+        match (rows, columns) {
+            (2..=8, 2..=8) => Some(Self {
+                rows: rows as u8,
+                columns: columns as u8,
+            }),
+            _ => None,
+        }
     }
 
     /// Every size, from 2x2 to 8x8.
@@ -46,7 +54,8 @@ impl Size {
 
     /// The cells, in reading order.
     pub fn cells(self) -> impl Iterator<Item = Cell> + Clone {
-        (0..self.rows).flat_map(move |row| (0..self.columns).map(move |column| Cell(8 * row + column)))
+        (0..self.rows)
+            .flat_map(move |row| (0..self.columns).map(move |column| Cell(8 * row + column)))
     }
 
     /// Whether a board of this size has the cell.
@@ -72,7 +81,10 @@ impl Size {
 
     /// The same rectangle, with no more rows than columns.
     pub(crate) fn lying(self) -> Self {
-        Self { rows: self.rows.min(self.columns), columns: self.rows.max(self.columns) }
+        Self {
+            rows: self.rows.min(self.columns),
+            columns: self.rows.max(self.columns),
+        }
     }
 }
 
@@ -121,7 +133,10 @@ pub struct Rules {
 
 impl Rules {
     /// 4x4, and one placed tile in ten is a 4.
-    pub const USUAL: Self = Self { size: Size::USUAL, four_chance: 10.0 };
+    pub const USUAL: Self = Self {
+        size: Size::USUAL,
+        four_chance: 10.0,
+    };
 
     /// The same odds on another board.
     pub fn on(self, size: Size) -> Self {
@@ -130,7 +145,10 @@ impl Rules {
 
     /// The same board with another percent of 4s.
     pub fn with_fours(self, four_chance: f64) -> Self {
-        Self { four_chance, ..self }
+        Self {
+            four_chance,
+            ..self
+        }
     }
 
     /// The chances that a placed tile is a 2 and a 4, from 0 to 1.

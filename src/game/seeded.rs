@@ -25,7 +25,6 @@ impl Game {
     pub fn new(seed: u64) -> Self {
         Self::under(seed, None, Rules::USUAL)
     }
-
 }
 
 impl Game<Grid> {
@@ -84,7 +83,10 @@ impl<B: AnyBoard> Game<B> {
             empty &= empty - 1;
         }
         let bit = empty.trailing_zeros() as usize;
-        let placement = Placement { cell: B::cell_of(bit), is_four: draw & 0xffff_ffff < self.four_below };
+        let placement = Placement {
+            cell: B::cell_of(bit),
+            is_four: draw & 0xffff_ffff < self.four_below,
+        };
         self.board = self.board.with_tile(bit, placement.exponent());
         placement
     }

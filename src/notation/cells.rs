@@ -1,7 +1,7 @@
 //! The text of cells to a board.
 
-use super::{BoardError, Notation, error::refuse, excerpt, words::counted};
-use crate::game::{Board, Cell};
+use super::{BoardError, Notation, Style, error::refuse, excerpt, words::counted};
+use crate::game::{Board, Cell, Grid, Size, tile};
 
 /// The text of each cell in a row. An empty string is an empty cell.
 pub type Row = Vec<String>;
@@ -9,28 +9,36 @@ pub type Row = Vec<String>;
 /// What languages print for "nothing here".
 const NOTHING: &str = "null none nil nan na <na> undefined nothing missing";
 
-/// Reads 16 tiles, parted by single spaces or by `/` between rows, without allocating.
+/// Reads tiles parted by single spaces, with `/` between rows or 16 in one, without allocating.
 /// Harnesses send this for every move. Anything else is left to the full reader.
-pub fn canonical(text: &str) -> Option<Board> {
-    let mut tiles = [0_u32; 16];
-    let (mut index, mut digits) = (0, 0);
-    let mut row_end = None;
-    for byte in text.bytes() {
-        if byte.is_ascii_digit() && digits < 6 {
-            tiles[index] = tiles[index] * 10 + u32::from(byte - b'0');
-            digits += 1;
+pub fn canonical(text: &str, style: Style) -> Option<Grid> {
+    let (mut exponents, mut count, mut columns) = ([0; 64], 0, 0);
+    let (mut tile, mut digits, mut row_start) = (0_u128, 0, 0);
+    for byte in text.bytes().chain(*b"/") {
+        if byte.is_ascii_digit() && digits < 20 {
+            (tile, digits) = (tile * 10 + u128::from(byte - b'0'), digits + 1);
             continue;
-        }
-        let parts = match index % 4 {
-            3 => matches!(byte, b' ' | b'/') && byte == *row_end.get_or_insert(byte),
-            _ => byte == b' ',
-        };
-        if !parts || digits == 0 || index == 15 {
+        } else if !matches!(byte, b' ' | b'/') || digits == 0 || tile == 1 || tile.count_ones() > 1
+        {
             return None;
         }
-        (index, digits) = (index + 1, 0);
+        *exponents.get_mut(count)? = tile.trailing_zeros() as u8 % 128;
+        (count, tile, digits) = (count + 1, 0, 0);
+        if byte == b'/' {
+            columns = if row_start == 0 { count } else { columns };
+            (count - std::mem::replace(&mut row_start, count) == columns).then_some(())?;
+        }
     }
-    Board::from_tiles(tiles).filter(|_| index == 15 && digits > 0)
+    let size = if count == columns {
+        style.expected()
+    } else {
+        Size::new(count / columns, columns)?
+    };
+    let board = Grid::from_exponents(size, &exponents[..count])?;
+    style
+        .admit(board)
+        .ok()
+        .filter(|_| style.notation == Notation::Tiles)
 }
 
 /// The number in a cell, which is 0 for every way to write an empty one.
@@ -62,7 +70,7 @@ pub fn is_cell(text: &str) -> bool {
     number(text).is_some()
 }
 
-fn exponent(cell: Cell, text: &str, notation: Notation) -> Result<u8, BoardError> {
+fn exponent(cell: Cell, text: &str, notation: Notation, size: Size) -> Result<u8, BoardError> {
     let value = match notation {
         Notation::Hex if text == "." => return Ok(0),
         Notation::Hex => {
@@ -76,41 +84,61 @@ fn exponent(cell: Cell, text: &str, notation: Notation) -> Result<u8, BoardError
         let (text, hint) = (excerpt(text), "write 0 for an empty cell");
         return refuse!("cell {cell} holds {text:?}, which is not a number; {hint}");
     };
-    let is_exponent = value.fract() == 0.0 && (0.0..=Board::MAX_EXPONENT.into()).contains(&value);
-    let tile = value as u32;
+    let most = size.max_exponent();
+    let is_exponent = value.fract() == 0.0 && (0.0..=most.into()).contains(&value);
+    let whole = text.parse().unwrap_or(value as u128);
     let cause = match notation {
         Notation::Exp if is_exponent => return Ok(value as u8),
-        Notation::Exp => "but exponents are whole numbers from 0 to 17",
+        Notation::Exp => format!("but exponents are whole numbers from 0 to {most}"),
         _ if value == 0.0 => return Ok(0),
-        _ if tile > 1 << Board::MAX_EXPONENT => "but the largest tile is 131072",
-        _ if value.fract() == 0.0 && tile > 1 && tile.is_power_of_two() => {
-            return Ok(tile.ilog2() as u8);
+        _ if whole > tile(most) => format!("but the largest tile is {}", tile(most)),
+        _ if value.fract() == 0.0 && whole > 1 && whole.is_power_of_two() => {
+            return Ok(whole.ilog2() as u8);
         }
-        _ if is_exponent => "which is not a tile; for exponents, write \"exp\" before the board",
-        _ => "which is not a tile; tiles are 2, 4, 8 and so on",
+        _ if is_exponent => {
+            "which is not a tile; for exponents, write \"exp\" before the board".into()
+        }
+        _ => "which is not a tile; tiles are 2, 4, 8 and so on".into(),
     };
     Err(BoardError::NotATile(cell, excerpt(text), cause))
 }
 
-/// The board in four rows of four cells, or in one of 16.
-pub fn board(rows: &[Row], notation: Notation) -> Result<Board, BoardError> {
-    let columns = rows.first().map_or(0, Vec::len);
-    match (rows.len(), rows.iter().position(|row| row.len() != 4)) {
-        (4, None) => {}
-        (1, _) if columns == 16 => {}
-        (count, None) => return refuse!("found {}, but a board has 4", counted(count, "row")),
-        (1, _) => return Err(BoardError::CellCount(columns)),
-        (count, _) if rows.iter().all(|row| row.len() == columns) => {
-            return refuse!("the board is {count}x{columns}, and only 4x4 is played");
+/// The size that rows give. One row holds all the cells of the size that is expected.
+fn size_of(rows: &[Row], style: Style) -> Result<Size, BoardError> {
+    let expected = style.expected();
+    let alike = |columns: usize| rows.iter().filter(|row| row.len() == columns).count();
+    let widths = rows
+        .iter()
+        .take(9)
+        .map(Vec::len)
+        .chain([expected.columns()]);
+    let columns = widths
+        .max_by_key(|&columns| alike(columns))
+        .unwrap_or_default();
+    match (rows.len(), rows.iter().position(|row| row.len() != columns)) {
+        (1, _) if columns == expected.area() => Ok(expected),
+        (1, _) if columns != expected.columns() => Err(BoardError::CellCount(columns, expected)),
+        (count, None) if let Some(size) = Size::new(count, columns) => Ok(size),
+        (count, None) if columns == expected.columns() => {
+            refuse!(
+                "found {}, but a {expected} board has {}",
+                counted(count, "row"),
+                expected.rows()
+            )
         }
+        (count, None) => refuse!("the board is {count}x{columns}, and sizes go from 2x2 to 8x8"),
         (_, Some(row)) => {
             let cells = counted(rows[row].len(), "cell");
-            return refuse!("row {} has {cells}, but a row has 4", row + 1);
+            refuse!("row {} has {cells}, but a row has {columns}", row + 1)
         }
     }
-    let mut board = Board::EMPTY;
-    for (index, text) in (0..).zip(rows.iter().flatten()) {
-        board.0[usize::from(index)] = exponent(Cell(index), text, notation)?;
+}
+
+/// The board in these rows of cells.
+pub fn board(rows: &[Row], style: Style) -> Result<Grid, BoardError> {
+    let mut board = style.admit(Grid::empty(size_of(rows, style)?))?;
+    for (cell, text) in board.size().cells().zip(rows.iter().flatten()) {
+        board.cells[usize::from(cell.0)] = exponent(cell, text, style.notation, board.size())?;
     }
     Ok(board)
 }
@@ -123,13 +151,13 @@ pub fn digits(text: &str) -> impl Iterator<Item = char> {
     bare.unwrap_or(text).chars().filter(is_digit)
 }
 
-pub fn bitboard(text: &str) -> Result<Board, BoardError> {
+pub fn bitboard(text: &str) -> Result<Grid, BoardError> {
     let digits: String = digits(text).collect();
     let digits = digits.trim_end_matches(['u', 'U', 'l', 'L', 'n']);
     let (text, rule) = (excerpt(text), "up to 16 hexadecimal digits");
     match u64::from_str_radix(digits, 16) {
         Ok(bits) if digits.len() <= 16 && !digits.starts_with('+') => {
-            Ok(Board(std::array::from_fn(|n| (bits >> (4 * n)) as u8 & 15)))
+            Ok(Board(std::array::from_fn(|n| (bits >> (4 * n)) as u8 & 15)).into())
         }
         _ => refuse!("{text:?} is not a bitboard, which is {rule}"),
     }

@@ -67,7 +67,7 @@ fn join_thousands(text: String) -> String {
         let after = text[at + separator.len_utf8()..].split(|c| !is_part(c));
         let after = after.into_iter().next().filter(|units| units.len() == 3);
         let tile = after.and_then(|units| format!("{before}{units}").parse::<u32>().ok());
-        tile.is_some_and(|tile| tile.is_power_of_two() && (1024..=131_072).contains(&tile))
+        tile.is_some_and(|tile| tile.is_power_of_two() && (1024..=524_288).contains(&tile))
     };
     let is_kept = |&(at, c): &(usize, char)| !(",.' _\u{fffd}".contains(c) && splits_tile(at, c));
     text.char_indices()

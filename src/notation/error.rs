@@ -3,14 +3,15 @@
 use std::fmt;
 
 use super::words::counted;
-use crate::game::Cell;
+use crate::game::{Cell, Size};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum BoardError {
     NoBoard(String),
-    CellCount(usize),
+    /// The cells in a text that is one row, and the size that was expected.
+    CellCount(usize, Size),
     /// The cell, the number in it, and why that is no tile.
-    NotATile(Cell, String, &'static str),
+    NotATile(Cell, String, String),
     /// A cause that no caller needs to tell from the others.
     Other(String),
 }
@@ -22,9 +23,15 @@ impl fmt::Display for BoardError {
         let example = "2 0 0 0/0 4 0 0/0 0 0 0/0 0 0 2";
         match self {
             Self::NoBoard(text) => write!(f, "no board in {text:?}; write one like {example}"),
-            Self::CellCount(count) => {
-                let (cells, hint) = (counted(*count, "cell"), size_hint(*count));
-                write!(f, "found {cells}, but a board has 16 and a row has 4{hint}")
+            Self::CellCount(count, size) => {
+                let (cells, area, columns) = (counted(*count, "cell"), size.area(), size.columns());
+                let hint = size_hint(*count)
+                    .filter(|_| *size == Size::USUAL)
+                    .unwrap_or_default();
+                write!(
+                    f,
+                    "found {cells}, but a {size} board has {area} and a row has {columns}{hint}"
+                )
             }
             Self::NotATile(cell, text, cause) => write!(f, "cell {cell} holds {text}, {cause}"),
             Self::Other(cause) => f.write_str(cause),
@@ -38,14 +45,14 @@ macro_rules! refuse {
 }
 pub(super) use refuse;
 
-/// Names the board that this many cells would be the whole of, or a row of.
-fn size_hint(cells: usize) -> String {
-    let side = match cells {
-        3 | 5..=8 => cells,
-        9 | 25 | 36 | 49 | 64 => cells.isqrt(),
-        _ => return String::new(),
-    };
-    format!("; only 4x4 is played, not {side}x{side}")
+/// Says how to write the squarest board that has this many cells.
+fn size_hint(cells: usize) -> Option<String> {
+    let size = Size::all()
+        .filter(|size| size.area() == cells && size.lying() == *size)
+        .last()?;
+    Some(format!(
+        "; for a {size} board, part its rows with /, or give --size {size}"
+    ))
 }
 
 /// The start of a text, short enough to quote in an error.

@@ -1,6 +1,6 @@
 //! What a log has on a line beside the cells: timestamps, names, counters and moves.
 
-use super::{Notation, cells, plain};
+use super::{Notation, Style, cells, plain};
 
 /// A number after one of these words is not a cell.
 const COUNTERS: &str = "move action direction step turn score reward time depth nodes game";
@@ -12,6 +12,7 @@ fn is_time(word: &str) -> bool {
         [4, 2, 2, ..] if word.contains('-') => true,
         [1 | 2, 2, ..] if word.contains(':') => true,
         [4, 2, 2] | [1 | 2, 1 | 2, 4] => !word.contains([',', ';', '|']),
+        _ if word.parse().is_ok_and(u64::is_power_of_two) => false,
         [10 | 13] | [10, _] => word.starts_with('1') && plain::rows(word)[0].len() == 1,
         _ => false,
     }
@@ -28,10 +29,12 @@ pub fn place(part: &str, line: &str) -> usize {
 
 /// The parts of a line that may be its row or board, the likeliest first. They come from its one
 /// long run of numbers, with or without the word that joins that to what stands before.
-pub fn spans(line: &str, notation: Notation) -> Vec<&str> {
+pub fn spans(line: &str, style: Style) -> Vec<&str> {
     let words = Vec::from_iter(line.split_whitespace());
-    if notation.is_packed() {
-        let is_packed = |word: &&str| word.starts_with("0x") || cells::digits(word).count() == 16;
+    if style.notation.is_packed() {
+        let is_packed = |word: &&str| {
+            word.starts_with("0x") || cells::digits(word).count() == style.expected().area()
+        };
         let values = words.iter().filter_map(|w| w.rsplit([':', '=']).next());
         return values.filter(is_packed).collect();
     }

@@ -20,11 +20,12 @@ mod stream;
 mod tests;
 pub mod words;
 
+pub use cells::canonical;
 pub use error::{BoardError, excerpt};
-pub use parse::{ParseBoardError, parse_tile};
+pub use parse::{LARGEST_GOAL, ParseBoardError, parse_tile};
 pub use stream::Item;
 
-use crate::game::Board;
+use crate::game::{Grid, Size};
 
 /// The longest line that is kept whole, and the longest text of one board, in bytes.
 pub const MAX_LINE: usize = 1 << 20;
@@ -53,20 +54,61 @@ impl Notation {
     }
 }
 
+/// What the user says of boards, where their text cannot tell.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Style {
+    pub notation: Notation,
+    /// The size that every board must have.
+    pub size: Option<Size>,
+}
+
+impl Style {
+    /// The size of a board whose cells are not parted into rows.
+    fn expected(self) -> Size {
+        self.size.unwrap_or_default()
+    }
+
+    fn named(self, notation: Option<Notation>) -> Self {
+        Self {
+            notation: notation.unwrap_or(self.notation),
+            ..self
+        }
+    }
+
+    fn admit(self, board: Grid) -> Result<Grid, BoardError> {
+        match self.size {
+            Some(size) if size != board.size() => {
+                error::refuse!("the board is {}, and not {size}", board.size())
+            }
+            _ => Ok(board),
+        }
+    }
+}
+
+impl From<Notation> for Style {
+    fn from(notation: Notation) -> Self {
+        Self {
+            notation,
+            size: None,
+        }
+    }
+}
+
 /// Reads text that holds exactly one board, on one line or several, and nothing else but titles.
-pub fn parse_board(text: &str, notation: Notation) -> Result<Board, BoardError> {
-    if let Some(board) = cells::canonical(text).filter(|_| notation == Notation::Tiles) {
+pub fn parse_board(text: &str, style: impl Into<Style>) -> Result<Grid, BoardError> {
+    let style = style.into();
+    if let Some(board) = cells::canonical(text, style) {
         return Ok(board);
     }
     let mut stream = stream::Stream::default();
-    stream.notation = notation;
+    stream.style = style;
     for line in text.lines() {
         stream.push(0, &clean::clean(line));
     }
     stream.finish();
     let items: Result<Vec<Item>, _> = stream.found.into_iter().map(|found| found.1).collect();
     match &items?[..] {
-        [Item::Board(board)] => Ok(*board),
+        [Item::Board(board) | Item::Loose(board)] => Ok(*board),
         [] => Err(BoardError::NoBoard(excerpt(text))),
         several => error::refuse!("found {} boards where one is wanted", several.len()),
     }

@@ -4,7 +4,7 @@ use super::brackets::OPENING;
 use super::cells::{Row, is_cell, number};
 use super::error::refuse;
 use super::piece::Piece;
-use super::{BoardError, Notation, excerpt, parse_board};
+use super::{BoardError, Style, excerpt, parse_board};
 
 /// The keys and headings under which a board is kept, the likeliest first.
 const BOARD_KEYS: &str = "board grid cells tiles matrix map state observation";
@@ -64,11 +64,20 @@ impl Value {
         match self {
             Self::Object(keyed) => keyed.iter().any(|(k, v)| v.is_large() || is_board_key(k)),
             Self::List(values) => self.cells() >= 9 || values.iter().any(Self::is_large),
-            Self::Text(text) if text.len() > 30 => {
-                text.split([' ', ',', '/']).filter(|w| is_cell(w)).count() >= 16
+            Self::Text(text) if text.len() > 6 => {
+                let cells = |text: &str| {
+                    text.split([' ', ',', '/'])
+                        .filter(|w| !w.is_empty() && is_cell(w))
+                        .count()
+                };
+                cells(text) >= 16 || text.contains('/') && text.split('/').all(|row| cells(row) > 1)
             }
             _ => false,
         }
+    }
+
+    fn is_table(&self) -> bool {
+        matches!(self, Self::List(rows) if rows.iter().all(|row| matches!(row, Self::List(_))))
     }
 
     fn leaves(&self) -> Vec<&Self> {
@@ -92,8 +101,9 @@ impl Value {
 
     /// Moves tiles that carry their own place to it. The web game lists them column by column.
     fn placed(leaves: &[&Self]) -> Result<Vec<Row>, BoardError> {
-        let mut rows = vec![vec![String::new(); 4]; 4];
-        let place = |text: &String| text.parse().ok().filter(|&at: &usize| at < 4);
+        let side = leaves.len().isqrt();
+        let mut rows = vec![vec![String::new(); side]; side];
+        let place = |text: &String| text.parse().ok().filter(|&at: &usize| at < side);
         for leaf in leaves {
             match leaf {
                 Self::Placed([x, y, tile])
@@ -103,19 +113,28 @@ impl Value {
                     rows[y][x] += tile
                 }
                 Self::Text(text) if number(text) == Some(0.0) => {}
-                _ => return refuse!("the tiles' positions must differ, with x and y from 0 to 3"),
+                _ => {
+                    return refuse!(
+                        "the tiles' positions must differ, with x and y from 0 to {}",
+                        side - 1
+                    );
+                }
             }
         }
         Ok(rows)
     }
 
-    pub fn pieces(&self, notation: Notation) -> Vec<Piece> {
-        let (leaves, pieces) = (self.leaves(), |value: &Self| value.pieces(notation));
+    pub fn pieces(&self, style: Style) -> Vec<Piece> {
+        let (leaves, pieces) = (self.leaves(), |value: &Self| value.pieces(style));
         let is_row = |value: &Self| matches!(value, Self::List(_)) || value.row().len() > 1;
+        let is_whole = |value: &Self| {
+            value.is_table()
+                || matches!(value, Self::List(cells) if cells.len() == style.expected().area())
+        };
         let is_placed = |leaf: &&Self| matches!(leaf, Self::Placed(_));
         let rows = match self {
             // Quotes inside quotes need escapes, which stay as they are, so this cannot go deep.
-            Self::Text(text) => return vec![Piece::Whole(parse_board(text, notation))],
+            Self::Text(text) => return vec![Piece::Whole(parse_board(text, style))],
             Self::Object(keyed) => {
                 let mut named = BOARD_KEYS.split(' ').filter_map(|key| lookup(keyed, key));
                 let large = keyed.iter().map(|e| &e.1).filter(|v| v.is_large());
@@ -133,16 +152,24 @@ impl Value {
                 let large = values.iter().filter(|v| v.is_large() || v.cells() > 1);
                 return large.flat_map(pieces).collect();
             }
-            _ if leaves.len() == 16 && leaves.iter().any(is_placed) => Self::placed(&leaves),
+            // Small boards are not large, and a list of them must not pass for the rows of one.
+            Self::List(values) if values.iter().all(is_whole) => {
+                return values.iter().flat_map(pieces).collect();
+            }
+            _ if [4, 9, 16, 25, 36, 49, 64].contains(&leaves.len())
+                && leaves.iter().any(is_placed) =>
+            {
+                Self::placed(&leaves)
+            }
             Self::List(rows) if rows.iter().any(is_row) => Ok(rows.iter().map(Self::row).collect()),
             _ => Ok(vec![self.row()]),
         };
-        vec![rows.map_or_else(|e| Piece::Whole(Err(e)), |rows| Piece::of(rows, notation))]
+        vec![rows.map_or_else(|e| Piece::Whole(Err(e)), |rows| Piece::of(rows, style))]
     }
 }
 
-/// The row or the board in a line whose brackets hold no board of their own.
-pub fn small(mut values: Vec<Value>, line: &str, notation: Notation) -> Option<Piece> {
+/// The row or the small boards in a line whose brackets hold no large one.
+pub fn small(mut values: Vec<Value>, line: &str, style: Style) -> Vec<Piece> {
     let line = line.trim();
     let ends_plainly = line.ends_with(|c: char| c.is_alphanumeric() || ".-_|".contains(c));
     if values.iter().any(|value| value.cells() > 1) {
@@ -150,15 +177,15 @@ pub fn small(mut values: Vec<Value>, line: &str, notation: Notation) -> Option<P
         values.retain(|value| value.cells() > 1);
     } else if !line.starts_with(OPENING) || ends_plainly {
         // A tag before plain cells: [INFO] 2 0 0 0.
-        return None;
+        return Vec::new();
     }
     let whole = Value::group(Vec::new(), values);
     let texts = whole.row();
     let cells = texts.iter().filter(|text| is_cell(text)).count();
     if cells > 1 && 2 * cells > texts.len() {
-        return whole.pieces(notation).pop();
+        return whole.pieces(style);
     }
     let is_data = matches!(line.as_bytes(), [b'{', ..] | [b'[', b'[' | b']', ..])
         || line.ends_with(']') && line.contains(',');
-    is_data.then(|| Piece::Whole(Err(BoardError::NoBoard(excerpt(line)))))
+    Vec::from_iter(is_data.then(|| Piece::Whole(Err(BoardError::NoBoard(excerpt(line))))))
 }

@@ -2,8 +2,8 @@
 
 use std::{error::Error, fmt, str::FromStr};
 
-use super::{BoardError, Notation, parse_board};
-use crate::game::Board;
+use super::{BoardError, Notation, Style, parse_board};
+use crate::game::{AnyBoard, Board, Grid, Size};
 
 /// Why a text is no board.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -17,7 +17,7 @@ impl fmt::Display for ParseBoardError {
     }
 }
 
-/// Reads one board, written in any way that `setboard` takes, on one line or several.
+/// Reads one 4x4 board, written in any way that `setboard` takes, on one line or several.
 ///
 /// ```
 /// use tilefish::Board;
@@ -31,15 +31,38 @@ impl FromStr for Board {
     type Err = ParseBoardError;
 
     fn from_str(text: &str) -> Result<Self, Self::Err> {
+        let style = Style {
+            notation: Notation::Tiles,
+            size: Some(Size::USUAL),
+        };
+        parse_board(text, style)
+            .map(Self::from_grid)
+            .map_err(ParseBoardError)
+    }
+}
+
+/// Reads one board of any size. Its rows give the size, and 16 cells in one row are 4x4.
+///
+/// ```
+/// let grid: tilefish::Grid = "2 0 0/0 4 0".parse()?;
+/// assert_eq!(grid.size().to_string(), "2x3");
+/// # Ok::<(), tilefish::ParseBoardError>(())
+/// ```
+impl FromStr for Grid {
+    type Err = ParseBoardError;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
         parse_board(text, Notation::Tiles).map_err(ParseBoardError)
     }
 }
 
+/// The largest tile that can be played for. A game would take a century to make it.
+pub const LARGEST_GOAL: u64 = 1 << 52;
+
 /// Reads a tile to reach, which is `least` or larger.
-pub fn parse_tile(text: &str, least: u32) -> Result<u32, String> {
-    let tiles = least..=1 << Board::MAX_EXPONENT;
+pub fn parse_tile(text: &str, least: u64) -> Result<u64, String> {
     text.parse()
         .ok()
-        .filter(|tile: &u32| tile.is_power_of_two() && tiles.contains(tile))
-        .ok_or_else(|| format!("expected a tile from {least} to 131072, such as 2048"))
+        .filter(|tile: &u64| tile.is_power_of_two() && (least..=LARGEST_GOAL).contains(tile))
+        .ok_or_else(|| format!("expected a tile from {least} up, such as 2048"))
 }

@@ -3,8 +3,8 @@
 use super::cells::{Row, is_cell};
 use super::error::refuse;
 use super::plain::count_cells;
-use super::{BoardError, Notation, cells, log, plain};
-use crate::game::Board;
+use super::{BoardError, Notation, Style, cells, log, plain};
+use crate::game::Grid;
 
 pub enum Piece {
     /// A line of words.
@@ -12,29 +12,41 @@ pub enum Piece {
     /// A blank line, or a line of a table's frame.
     Gap,
     Row(Row),
-    Whole(Result<Board, BoardError>),
+    /// Not as wide as a row of 4x4, and a row only if more like it follow.
+    OtherRow(Row),
+    Whole(Result<Grid, BoardError>),
 }
 
 impl Piece {
-    /// One row of four cells is a row, and so is one of five, whose first may be its label.
-    pub fn of(mut rows: Vec<Row>, notation: Notation) -> Self {
+    /// One row of the expected width is a row.
+    pub fn of(mut rows: Vec<Row>, style: Style) -> Self {
         match &rows[..] {
-            [row] if matches!(row.len(), 4 | 5) => Self::Row(rows.remove(0)),
-            _ => Self::Whole(cells::board(&rows, notation)),
+            [row] if row.len() == style.expected().columns() => Self::Row(rows.remove(0)),
+            // Its first cell may be its label.
+            [row] if row.len() == style.expected().columns() + 1 => Self::OtherRow(rows.remove(0)),
+            [row]
+                if style.size.is_none()
+                    && !style.notation.is_packed()
+                    && (2..=8).contains(&row.len()) =>
+            {
+                Self::OtherRow(rows.remove(0))
+            }
+            _ => Self::Whole(cells::board(&rows, style)),
         }
     }
 
-    pub fn into_board(self) -> Result<Board, BoardError> {
+    pub fn into_board(self, style: Style) -> Result<Grid, BoardError> {
         match self {
             Self::Whole(board) => board,
-            _ => refuse!("found 1 row, but a board has 4"),
+            Self::Row(row) | Self::OtherRow(row) => cells::board(&[row], style),
+            _ => refuse!("found no cells"),
         }
     }
 
     /// Whether it has the shape of a row or a board, and no words among its cells.
     pub fn is_sound(&self) -> bool {
         match self {
-            Self::Row(row) => row.len() == 4 && row.iter().all(|text| is_cell(text)),
+            Self::Row(row) => row.iter().all(|text| is_cell(text)),
             other => matches!(other, Self::Whole(Ok(_) | Err(BoardError::NotATile(..)))),
         }
     }
@@ -52,16 +64,16 @@ pub fn named_notation(line: &str) -> (Option<Notation>, &str) {
 }
 
 /// Reads a cleaned line. A label may stand before its cells, and in a log, any words around them.
-pub fn read(line: &str, notation: Notation, is_log: bool) -> Piece {
+pub fn read(line: &str, style: Style, is_log: bool) -> Piece {
     let part = |text: &str| {
         let (named, rest) = named_notation(text);
-        read_cells(rest, named.unwrap_or(notation))
+        read_cells(rest, style.named(named))
     };
-    let whole = read_cells(line, notation);
+    let whole = read_cells(line, style);
     if whole.is_sound() && !log::is_stamp(line) || matches!(whole, Piece::Gap) {
         return whole;
     }
-    let spans = is_log.then(|| log::spans(line, notation));
+    let spans = is_log.then(|| log::spans(line, style));
     if let Some(piece) = spans.into_iter().flatten().map(part).find(Piece::is_sound) {
         return piece;
     }
@@ -70,25 +82,32 @@ pub fn read(line: &str, notation: Notation, is_log: bool) -> Piece {
         return whole;
     };
     match (part(rest), count_cells(rest)) {
-        (row @ Piece::Row(_), 3..) if !log::is_stamp(line) => row,
+        (row @ Piece::Row(_), count)
+            if count + 1 >= style.expected().columns() && !log::is_stamp(line) =>
+        {
+            row
+        }
+        (Piece::OtherRow(row), 5) if !log::is_stamp(line) => Piece::OtherRow(row),
         (board @ Piece::Whole(_), count) if count > 5 || named_notation(rest).0.is_some() => board,
         _ => Piece::Title,
     }
 }
 
-fn read_cells(line: &str, notation: Notation) -> Piece {
+fn read_cells(line: &str, style: Style) -> Piece {
     let word = line.trim();
     let is_hex = word.len() == 16 && word.chars().all(|digit| digit.is_digit(18));
     let is_number = word.starts_with("0x") && word.chars().all(char::is_alphanumeric);
-    let rows = if is_rule(line) || word.is_empty() && line.matches('\t').count() != 3 {
+    let rows = if is_rule(line)
+        || word.is_empty() && line.matches('\t').count() + 1 != style.expected().columns()
+    {
         return Piece::Gap;
-    } else if notation.is_packed() {
+    } else if style.notation.is_packed() {
         let strays = cells::digits(line).filter(|&c| !c.is_digit(18) && c != '.');
         let digits: Row = cells::digits(line).map(String::from).collect();
         if digits.is_empty() || strays.count() > 1 && word.starts_with(char::is_alphabetic) {
             return Piece::Title;
-        } else if notation == Notation::Bitboard {
-            return Piece::Whole(cells::bitboard(line));
+        } else if style.notation == Notation::Bitboard {
+            return Piece::Whole(cells::bitboard(line).and_then(|board| style.admit(board)));
         }
         vec![digits]
     } else if is_hex || is_number {
@@ -98,9 +117,9 @@ fn read_cells(line: &str, notation: Notation) -> Piece {
     } else {
         plain::rows(line)
     };
-    match !notation.is_packed() && is_title(&rows) {
+    match !style.notation.is_packed() && is_title(&rows) {
         true => Piece::Title,
-        false => Piece::of(rows, notation),
+        false => Piece::of(rows, style),
     }
 }
 

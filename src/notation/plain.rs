@@ -67,17 +67,30 @@ fn fields(text: &str) -> Option<Vec<&str>> {
         match (separator, &fields[..]) {
             (_, [_]) => return None,
             // Tabs that part no row or board of cells only line things up.
-            ('\t', _) if !matches!(fields.len(), 4 | 16) || text.contains(",\t") => return None,
+            ('\t', _) if !parts_cells(&fields) || text.contains(",\t") => return None,
             // Bars stand before each cell, after it or both. An indent is not as wide as a cell.
             ('|', &[first, next, _, _, .., last]) => {
                 let is_cell = fields.len() == 5 && is_blank(last) && first.len() == next.len();
                 let start = usize::from(is_blank(first) && !is_cell);
                 fields = fields[start..fields.len() - usize::from(is_blank(last))].to_vec();
             }
+            ('|', &["", first, second, ""]) if first.starts_with(' ') => {
+                fields = vec![first, second]
+            }
             _ => {}
         }
         Some(fields)
     })
+}
+
+/// Whether tabs part the cells of a row or a board, and do not only line up those of a 4x4 one.
+fn parts_cells(fields: &[&str]) -> bool {
+    let words = fields
+        .iter()
+        .flat_map(|field| field.split_whitespace())
+        .count();
+    matches!(fields.len(), 4 | 16)
+        || (3..=8).contains(&fields.len()) && words != 4 && words <= fields.len()
 }
 
 /// The fields as one row, if none of them holds several cells.

@@ -6,17 +6,19 @@ use super::brackets::{Brackets, OPENING};
 use super::error::refuse;
 use super::piece::Piece;
 use super::rows::Rows;
-use super::{BoardError, Notation, excerpt, log, nested, piece};
-use crate::game::{Board, Move};
+use super::{BoardError, Notation, Style, excerpt, log, nested, piece};
+use crate::game::{Grid, Move, Size};
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Item {
-    Board(Board),
+    Board(Grid),
+    /// A board with each row on a line, whose size only its neighbours bound. A reader of files gives none.
+    Loose(Grid),
     /// The second board in a table's row, which its move led to.
-    Later(Board),
+    Later(Grid),
     Move(Move),
     /// A whole game from the empty board.
-    Record(Vec<Move>),
+    Record(Size, Vec<Move>),
 }
 
 /// An item or an error, and the line on which it starts.
@@ -24,7 +26,7 @@ pub type Found = (u64, Result<Item, BoardError>);
 
 #[derive(Default)]
 pub struct Stream {
-    pub notation: Notation,
+    pub style: Style,
     /// Whether a line may have other words beside its cells.
     pub is_log: bool,
     /// The notation that a word gave to the board being read.
@@ -37,11 +39,11 @@ pub struct Stream {
 }
 
 impl Stream {
-    pub fn notation(&self) -> Notation {
-        self.named.unwrap_or(self.notation)
+    pub fn style(&self) -> Style {
+        self.style.named(self.named)
     }
 
-    pub fn emit(&mut self, line: u64, board: Result<Board, BoardError>) {
+    pub fn emit(&mut self, line: u64, board: Result<Grid, BoardError>) {
         self.found.push_back((line, board.map(Item::Board)));
     }
 
@@ -55,7 +57,7 @@ impl Stream {
     }
 
     /// Ends the board being read, and adds another.
-    pub fn add(&mut self, line: u64, board: Result<Board, BoardError>) {
+    pub fn add(&mut self, line: u64, board: Result<Grid, BoardError>) {
         self.finish();
         self.emit(line, board);
     }
@@ -75,31 +77,32 @@ impl Stream {
             self.finish();
             self.named = named;
         }
-        let opens = !self.notation().is_packed() && rest.contains(OPENING);
+        let opens = !self.style().notation.is_packed() && rest.contains(OPENING);
         if opens && self.feed(Brackets::new(number), number, rest) {
             return;
         }
-        match piece::read(rest, self.notation(), self.is_log) {
+        match piece::read(rest, self.style(), self.is_log) {
             Piece::Gap => self.add_gap(),
             Piece::Title if named.is_some() => self.add(number, no_board()),
             Piece::Title => {
                 self.finish();
                 let letters = line.chars().filter(|c| c.is_alphanumeric());
-                self.rows.has_heading = letters.map(|c| c.to_ascii_lowercase()).eq('a'..='d');
+                let names = ('a'..).take(self.style.expected().columns());
+                self.rows.has_heading = letters.map(|c| c.to_ascii_lowercase()).eq(names);
                 self.rows.under_title = true;
             }
-            Piece::Row(row) => self.add_row(number, row, line),
+            Piece::Row(row) | Piece::OtherRow(row) => self.add_row(number, row, line),
             Piece::Whole(board) => self.add(number, board),
         }
     }
 
     /// Gives a line to the brackets, and returns whether they hold cells or may yet.
     fn feed(&mut self, mut open: Brackets, number: u64, line: &str) -> bool {
-        let (notation, first, fed) = (self.notation(), open.line(), open.feed(number, line));
+        let (style, first, fed) = (self.style(), open.line(), open.feed(number, line));
         for (line, value) in open.found.drain(..) {
-            for piece in value.pieces(notation) {
+            for piece in value.pieces(style) {
                 self.finish_rows();
-                self.emit(line, piece.into_board());
+                self.emit(line, piece.into_board(style));
             }
         }
         self.unclosed = open.unclosed;
@@ -110,11 +113,13 @@ impl Stream {
                 self.finish_rows();
                 self.brackets = Some(open);
             }
-            Ok(false) => match open.into_values().map(|v| nested::small(v, line, notation)) {
+            Ok(false) => match open.into_values().map(|v| nested::small(v, line, style)) {
                 None => self.finish(),
-                Some(None) => return false,
-                Some(Some(Piece::Row(row))) => self.add_row(first, row, line),
-                Some(Some(piece)) => self.add(first, piece.into_board()),
+                Some(pieces) if pieces.is_empty() => return false,
+                Some(pieces) => pieces.into_iter().for_each(|piece| match piece {
+                    Piece::Row(row) | Piece::OtherRow(row) => self.add_row(first, row, line),
+                    piece => self.add(first, piece.into_board(style)),
+                }),
             },
         }
         true

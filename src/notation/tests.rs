@@ -5,6 +5,7 @@ use std::io::Read;
 use proptest::{collection::vec, prelude::*, sample::select, test_runner::RngSeed};
 
 use super::{file::*, *};
+use crate::game::{Board, tests::grids};
 
 const BOARD: &str = "2 0 0 0/0 4 0 0/0 16 8 0/1024 256 32 2";
 const ROWS: &str = "2 0 0 0\n0 4 0 0\n0 16 8 0\n1024 256 32 2\n";
@@ -113,17 +114,14 @@ fn a_list_of_boards_gives_each() {
 #[test]
 fn errors_name_their_cause() {
     for (text, cause) in [
-        ("2 0 0/0 0 0/0 0 0", "3x3"),
-        (
-            "2 0 0 0 0\n0 0 0 0 0\n0 0 0 0 0\n0 0 0 0 0\n0 0 0 0 0",
-            "5x5",
-        ),
+        ("2 0 0 0 0 0 0 0 0", "--size 3x3"),
+        ("2 0 0 0 0 0 0 0 0/0 0 0 0 0 0 0 0 0", "2x9"),
+        ("2 0 0 0 0/0 0 0 0 0/0 0 0 0 0/0 0 0 0 4194304", "2097152"),
         ("[[2,0,0,0],[0,0,0],[0,0,0,0,0],[0,0,0,0]]", "row 2 has 3"),
         ("2 0 0 0/0 0 3 0/0 0 0 0/0 0 0 0", "cell c2 holds 3"),
         ("exp 1 0 0 0/0 0 18 0/0 0 0 0/0 0 0 0", "0 to 17"),
         ("#DIV/0!,0,0,0\n0,0,0,0\n0,0,0,0\n0,0,0,0", "cell a1"),
         ("2,,,\n,about 16,8,\n,,,\n,,,", "cell b2"),
-        (",,,\n2,,,\n,,,\n2,,,\n2,,,", "5 rows"),
         ("hex 10000z000430a851", "cell b2"),
         ("bitboard 0x1158a034000200001", "16 hexadecimal"),
         ("0x158a034000200001", "bitboard"),
@@ -202,7 +200,94 @@ proptest! {
         });
         let rows: Vec<String> = cells.chunks(4).map(|row| row.join(between)).collect();
         for text in [board.to_string(), rows.join("\n"), rows.join("/"), format!("exp {exponents:?}")] {
-            prop_assert_eq!(parse_board(&text, Notation::Tiles), Ok(board), "{}", text);
+            prop_assert_eq!(parse_board(&text, Notation::Tiles), Ok(board.into()), "{}", text);
         }
     }
+}
+
+#[test]
+fn a_board_of_any_size_is_read_in_every_family_of_forms() {
+    for board in Size::all().flat_map(|size| grids(size, size.max_exponent()).skip(1).take(3)) {
+        let (size, slashed) = (board.size(), board.to_string());
+        let rows =
+            |between: &str| Vec::from_iter(slashed.split('/').map(|row| row.replace(' ', between)));
+        let nested = format!("[[{}]]", rows(", ").join("], ["));
+        let rule = "+---".repeat(size.columns()) + "+\n";
+        let shaped = [
+            slashed.clone(),
+            nested.clone(),
+            nested.replace("], ", "],\n "),
+            format!("{{\"grid\": {nested}}}"),
+            format!("step 7: {slashed}"),
+        ];
+        let loose = [
+            rows(" ").join("\n"),
+            rows(",").join("\r\n"),
+            rows("\t").join("\n"),
+            format!(
+                "{rule}| {} |\n{rule}",
+                rows(" | ").join(&format!(" |\n{rule}| "))
+            ),
+        ];
+        let flat = [rows(" ").join(" "), format!("exp {:?}", board.exponents())];
+        // Rows that make several square boards are read as those, unless the size is given.
+        let is_plain = size.rows() <= size.columns()
+            || size.columns() != 4 && size.rows() % size.columns() != 0;
+        for text in shaped.iter().chain(loose.iter().filter(|_| is_plain)) {
+            assert_eq!(
+                read(format!("{text}\nThe next:\n{text}").as_bytes()),
+                [&*slashed; 2],
+                "{text}"
+            );
+        }
+        assert_eq!(
+            read(format!("[{nested}, {nested}]").as_bytes()),
+            [&*slashed; 2]
+        );
+        let format = Format {
+            style: Style {
+                size: Some(size),
+                ..Style::default()
+            },
+            ..Format::default()
+        };
+        let heading = Vec::from_iter((0..size.area()).map(|cell| format!("c{cell}"))).join(",");
+        for text in shaped
+            .iter()
+            .chain(&loose)
+            .chain(&flat)
+            .chain([&format!("score,{heading}\n7,{}", rows(",").join(","))])
+        {
+            let found = Vec::from_iter(
+                Reader::new(text.as_bytes(), &format)
+                    .boards()
+                    .map(|found| found.unwrap().1),
+            );
+            assert_eq!(found, [Ok(board)], "{text}");
+        }
+    }
+}
+
+#[test]
+fn among_4x4_boards_one_with_a_row_or_a_column_missing_is_an_error() {
+    for short in [
+        "2 0 0 0/0 4 0 0/0 0 0 0",
+        "[[2,0,0],[0,4,0],[0,0,0],[0,0,0]]",
+        "2 0 0 0\n0 4 0 0\n0 0 0 0",
+        "2 0 0\n0 4 0\n0 0 0\n0 0 0",
+    ] {
+        assert_eq!(
+            read(format!("{short}\n\n{ROWS}\n{short}").as_bytes()),
+            ["error", BOARD, "error"],
+            "{short}"
+        );
+    }
+    assert_eq!(
+        read(&b"2 0 0 0\n0 4 0\n0 16 8 0\n0 0 0 0\n"[..]),
+        ["error"; 3]
+    );
+    assert_eq!(
+        read(format!("{BOARD}\n2 0 0/0 0 0/0 0 4").as_bytes()),
+        [BOARD, "2 0 0/0 0 0/0 0 4"]
+    );
 }

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::game::Board;
+use crate::game::Grid;
 
 /// A share from 0 to 1 in percent. Risks differ by orders of magnitude, so small ones get more
 /// decimals: `42.1%`, `0.0350%`.
@@ -40,13 +40,23 @@ pub fn indented(text: &str) -> String {
 }
 
 /// A line for each row of a board, which the board reader takes back.
-pub fn drawn(board: Board) -> String {
-    let cell = |&tile: &u32| match tile {
-        0 => format!("{:>7}", "."),
-        _ => format!("{tile:>7}"),
+pub fn drawn(board: Grid) -> String {
+    let width = cell_width(board);
+    let cell = |&tile: &u128| match tile {
+        0 => format!("{:>width$}", "."),
+        _ => format!("{tile:>width$}"),
     };
-    let row = |tiles: &[u32]| tiles.iter().map(cell).collect::<String>() + "\n";
-    board.tiles().chunks(4).map(row).collect()
+    let row = |tiles: &[u128]| tiles.iter().map(cell).collect::<String>() + "\n";
+    board
+        .tiles()
+        .chunks(board.size().columns())
+        .map(row)
+        .collect()
+}
+
+/// The characters that each cell of a drawn board takes.
+pub fn cell_width(board: Grid) -> usize {
+    (board.largest_tile().to_string().len() + 1).max(7)
 }
 
 /// The nearest whole number, with commas: `-12,345`.

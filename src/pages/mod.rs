@@ -8,7 +8,7 @@ mod review;
 use serde::Serialize;
 
 use crate::analysis::record::Moves;
-use crate::game::{Board, Direction, Placement};
+use crate::game::{Direction, Grid, Placement};
 
 /// A report's page, from the data that `report.js` draws.
 pub fn report(data: &impl Serialize) -> String {
@@ -61,22 +61,24 @@ pub fn is_page(text: &str) -> bool {
 /// An unbroken run of play, in the form that `rules.js` reads.
 #[derive(Clone, Serialize)]
 pub struct Playback {
-    start: [u8; 16],
+    start: Vec<u8>,
+    columns: usize,
     /// As they are stored, and then the letter of a last slide whose tile is still to come.
     turns: String,
 }
 
 impl Playback {
-    pub fn new(start: Board, turns: impl Iterator<Item = (Direction, Option<Placement>)>) -> Self {
+    pub fn new(start: Grid, turns: impl Iterator<Item = (Direction, Option<Placement>)>) -> Self {
         let (mut moves, mut last) = (Moves::default(), "");
         for (slide, placement) in turns {
             match placement {
-                Some(placement) => moves.push(slide, placement),
+                Some(placement) => moves.push(start.size(), slide, placement),
                 None => last = &slide.name()[..1],
             }
         }
         Self {
             start: start.exponents(),
+            columns: start.size().columns(),
             turns: String::from(moves) + last,
         }
     }

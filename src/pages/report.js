@@ -43,9 +43,12 @@ function addGames() {
   const games = data.engines.flatMap(({ name, best, worst }) =>
     [{ name, kind: "best", ...best }, { name, kind: "worst", ...worst }]);
   const viewer = stepper((frame) => (frame.slide ? "" : `Ended: ${games[choice.selectedIndex].end}.`));
-  const load = () => viewer.load(framesOf([games[choice.selectedIndex].playback]));
-  const choice = html("select", { "aria-label": "Game", change: load }, ...games.map(({ name, kind, seed, score }) =>
-    html("option", {}, `${name}: ${kind} game, seed ${seed}, score ${grouped(score)}`)));
+  function load() {
+    const { playback, skipped, first_score: score } = games[choice.selectedIndex];
+    viewer.load(framesOf([playback], score).map((frame) => Object.assign(frame, { move: frame.move + skipped })));
+  }
+  const choice = html("select", { "aria-label": "Game", change: load }, ...games.map(({ name, kind, seed, score, skipped }) =>
+    html("option", {}, `${name}: ${kind} game, seed ${seed}, score ${grouped(score)}${skipped ? `, from move ${grouped(skipped + 1)}` : ""}`)));
   section("Best and worst games", html("p", {}, choice),
     note("Click the board, then use the arrow keys, Page Up, Page Down, Home and End."), viewer.node);
   load();

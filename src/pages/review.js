@@ -8,11 +8,13 @@ const cause = (text) => html("p", { class: "cause" }, text);
 
 function remarkOn(frame) {
   if (!frame.slide) return frame.move === moves ? "" : gameEnds.has(frame.move) ? "The next game starts here." : "The log has a gap here.";
-  const { best, bestRisk, playedRisk, deep, certain } = frame.judged;
+  const { best, bestRisk, playedRisk, deep, certain, cost } = frame.judged;
+  const doubt = certain ? "" : " Another slide fits the log as well.";
+  if (cost !== undefined) return (best === frame.slide ? "No slide is better." : `It cost ${cost.toFixed(1)} points, and ${best} was best.`) + doubt;
   const risks = best === frame.slide
-    ? `Risk of losing: ${percent(playedRisk)}, and no slide is better.`
-    : `Risk of losing: ${percent(playedRisk)}, against ${percent(bestRisk)} for ${best}.`;
-  return risks + (deep ? "" : " (Quick look.)") + (certain ? "" : " Another slide fits the log as well.");
+    ? `Risk of losing${data.within}: ${percent(playedRisk)}, and no slide is better.`
+    : `Risk of losing${data.within}: ${percent(playedRisk)}, against ${percent(bestRisk)} for ${best}.`;
+  return risks + (deep ? "" : " (Quick look.)") + doubt;
 }
 
 function seek(move) {
@@ -23,7 +25,7 @@ function seek(move) {
 }
 
 const risk = riskPlot({
-  frames: game, mistakes: game.filter((frame) => frame.judged?.isMistake), seek,
+  frames: game, mistakes: game.filter((frame) => frame.judged?.isMistake), seek, within: data.within,
   width: Math.min(1080, Math.max(320, main.clientWidth - 40)), height: 240,
 });
 const viewer = stepper((frame) => {
@@ -32,13 +34,17 @@ const viewer = stepper((frame) => {
 });
 const link = (label, move) => button(label, () => seek(move));
 
+const byCost = mistakes.every((turn) => turn.cost !== undefined);
+const figures = (turn) => (byCost
+  ? [turn.played_points, turn.best_points, turn.cost].map((points) => points.toFixed(1))
+  : [turn.played_risk, turn.best_risk, turn.added_risk].map(percent));
 const findings = html("div", {}, mistakes.length === 0 ? html("p", {}, data.no_mistakes) : table({
-  header: ["Move", "Played", "Risk", "Better", "Risk", "Added"],
+  header: byCost ? ["Move", "Played", "Points", "Better", "Points", "Cost"] : ["Move", "Played", "Risk", "Better", "Risk", "Added"],
   words: [1, 3],
-  rows: mistakes.map((turn) => [
-    link(grouped(turn.move), turn.move),
-    turn.played, percent(turn.played_risk), turn.best, percent(turn.best_risk), percent(turn.added_risk),
-  ]),
+  rows: mistakes.map((turn) => {
+    const [played, best, loss] = figures(turn);
+    return [link(grouped(turn.move), turn.move), turn.played, played, turn.best, best, loss];
+  }),
 }));
 if (data.ending) {
   findings.prepend(html("p", { class: "ending" }, data.ending, " ", lastChance ? link("Show", lastChance.move) : ""));
@@ -48,8 +54,8 @@ if (data.caveat) main.append(html("p", {}, data.caveat));
 section("Worst mistakes", html("p", {}, data.summary), data.forfeit ? cause(data.forfeit) : "", html("div", { class: "columns" }, viewer.node, findings), risk.node,
   note("A green arrow is the best slide, and a red one the slide played. The line is the risk with the best slide, and a dot is the risk after a mistake. Click to go there; the arrow keys step."));
 if (data.profile) {
-  const habits = data.profile.habits.map(({ title, sentences, cells }) =>
-    html("div", { class: "habit" }, html("h3", {}, title), ...sentences.map((text) => html("p", {}, text)), stillBoard(cells)));
+  const habits = data.profile.habits.map(({ title, sentences, ...board }) =>
+    html("div", { class: "habit" }, html("h3", {}, title), ...sentences.map((text) => html("p", {}, text)), stillBoard(board)));
   section(data.profile.title, ...data.profile.forfeits.map(cause), html("div", { class: "columns" }, ...habits));
 }
 if (problems.length > 0) {

@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use super::{Playback, render};
-use crate::analysis::review::{Review, no_mistakes};
+use crate::analysis::review::Review;
 
 impl Review {
     pub fn html(&self) -> String {
@@ -24,7 +24,17 @@ impl Review {
             let risks = [appraisal.best_risk, appraisal.played_risk];
             let [best, played] = risks.map(|risk| (risk * 1e4).round() / 1e4);
             let flags = [appraisal.is_deep, appraisal.turn.certain].map(u8::from);
-            json!([appraisal.best as u8, best, played, flags[0], flags[1]])
+            let figures = [
+                json!(appraisal.best as u8),
+                json!(best),
+                json!(played),
+                json!(flags[0]),
+                json!(flags[1]),
+            ];
+            let cost = appraisal
+                .cost()
+                .map(|cost| json!((cost * 10.0).round() / 10.0));
+            Value::from_iter(figures.into_iter().chain(cost))
         });
         json!({
             "review": self.json(),
@@ -33,7 +43,8 @@ impl Review {
             "caveat": self.caveat(),
             "forfeit": self.forfeit(),
             "profile": self.profile.as_ref().map(|profile| profile.page_data(self.player())),
-            "no_mistakes": no_mistakes(),
+            "no_mistakes": self.no_mistakes(),
+            "within": self.gauge().within(),
             "playbacks": playbacks.collect::<Vec<_>>(),
             "turns": turns.collect::<Value>(),
         })

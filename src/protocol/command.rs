@@ -5,7 +5,7 @@ use std::fmt;
 use super::error::MAX_SETTING;
 use super::{CommandError, first_word, go, lowercase, split_at_keyword, write_moves};
 use crate::engine::Limits;
-use crate::game::{Move, Position, Side};
+use crate::game::{Grid, Move, Position, Side};
 use crate::notation;
 use crate::notation::{BoardError, Notation, excerpt};
 
@@ -21,9 +21,15 @@ pub enum Dialect {
 pub enum Command {
     Handshake(Dialect),
     IsReady,
-    SetOption { name: String, value: String },
+    SetOption {
+        name: String,
+        value: String,
+    },
     NewGame,
-    SetBoard { start: Position, moves: Vec<Move> },
+    SetBoard {
+        start: Position<Grid>,
+        moves: Vec<Move>,
+    },
     Move(Vec<Move>),
     Go(Limits),
     Stop,
@@ -128,7 +134,10 @@ fn set_option(text: &str) -> Result<Command, CommandError> {
         return Err(CommandError::SettingTooLong);
     }
     // A path may hold a `#`.
-    let value = if name.eq_ignore_ascii_case("EvalFile") {
+    let value = if ["EvalFile", "TablePath"]
+        .iter()
+        .any(|path| name.eq_ignore_ascii_case(path))
+    {
         value
     } else {
         without_comment(value).trim_end()

@@ -9,7 +9,7 @@ mod tests;
 
 use std::fmt;
 
-use crate::game::Move;
+use crate::game::{Move, Size};
 pub use command::{Command, Dialect, Verb};
 pub use error::CommandError;
 pub use go::parse_milliseconds;
@@ -53,4 +53,23 @@ fn write_moves(f: &mut fmt::Formatter, keyword: &str, moves: &[Move]) -> fmt::Re
         f.write_str(keyword)?;
     }
     moves.iter().try_for_each(|played| write!(f, " {played}"))
+}
+
+/// What Tilefish gives as its `id sizes`.
+pub const ALL_SIZES: &str = "2x2-8x8";
+
+/// Whether the value of an `id sizes` line holds a size. Each of its words is a size, or the two
+/// between which the rows and the columns lie.
+pub fn lists_size(sizes: &str, size: Size) -> bool {
+    sizes.split([' ', '\t', ',']).any(|word| {
+        let (least, most) = word.split_once('-').unwrap_or((word, word));
+        least
+            .parse::<Size>()
+            .ok()
+            .zip(most.parse::<Size>().ok())
+            .is_some_and(|(least, most)| {
+                (least.rows()..=most.rows()).contains(&size.rows())
+                    && (least.columns()..=most.columns()).contains(&size.columns())
+            })
+    })
 }

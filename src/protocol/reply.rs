@@ -3,7 +3,7 @@
 use std::{fmt, str::FromStr};
 
 use super::{Dialect, first_word, split_at_keyword};
-use crate::game::{Move, ParseMoveError};
+use crate::game::{Move, ParseMoveError, Size};
 use crate::notation::excerpt;
 
 /// One line from an engine. `Display` writes it without the line's end.
@@ -53,6 +53,10 @@ pub struct Info {
     pub time: Option<u64>,
     /// In thousandths.
     pub hashfull: Option<u32>,
+    /// The boards that a table answered for.
+    pub tbhits: Option<u64>,
+    /// Of a board that is not 4x4.
+    pub size: Option<Size>,
     /// The first move of the line.
     pub pv: Option<Move>,
 }
@@ -117,6 +121,8 @@ impl Info {
                 "nps" => info.nps = Some(field("nps", words.next())?),
                 "time" => info.time = Some(field::<f64>("time", words.next())? as u64),
                 "hashfull" => info.hashfull = Some(field("hashfull", words.next())?),
+                "tbhits" => info.tbhits = Some(field("tbhits", words.next())?),
+                "size" => info.size = words.next().and_then(|word| word.parse().ok()),
                 "pv" => info.pv = Some(field("pv", words.next())?),
                 "score" => {
                     info.score = Some(match words.next() {
@@ -167,6 +173,8 @@ impl fmt::Display for Info {
         put(f, " nps ", self.nps)?;
         put(f, " time ", self.time)?;
         put(f, " hashfull ", self.hashfull)?;
+        put(f, " tbhits ", self.tbhits)?;
+        put(f, " size ", self.size)?;
         put(f, " pv ", self.pv)
     }
 }

@@ -51,10 +51,10 @@ impl<'a> Backlog<'a> {
             if self.judges.named_for(&game.engine).is_some() {
                 wanted.push((*place, game));
             } else if game.judged.is_none() && self.free_moves > 0 {
-                self.free_moves = self.free_moves.saturating_sub(game.moves.turns().len());
+                self.free_moves = self.free_moves.saturating_sub(game.moves.count());
                 wanted.push((*place, game));
             } else if game.judged.is_none() {
-                self.passed_over += game.moves.turns().len().max(1);
+                self.passed_over += game.moves.count().max(1);
             }
         }
         let judged = wanted

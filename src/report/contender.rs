@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, btree_map};
 
 use crate::analysis::record::{Conditions, Ending, GameRecord, MoveTimes, Usage, milliseconds};
 use crate::analysis::stats::Outcome;
-use crate::game::Board;
+use crate::game::Grid;
 
 /// One row of a report: an engine, or in duels, one engine sliding against one placing.
 pub struct Contender {
@@ -23,8 +23,8 @@ pub struct Contender {
 /// One game's result.
 pub struct Summary {
     pub outcome: Outcome,
-    pub start: Board,
-    pub tile_sum: u32,
+    pub start: Grid,
+    pub tile_sum: u64,
     pub moves: usize,
     pub end: Ending,
     pub cause: Option<String>,
@@ -87,7 +87,7 @@ impl Contender {
             outcome: Outcome::from(&game),
             start: game.start,
             tile_sum: game.tile_sum,
-            moves: game.moves.turns().len(),
+            moves: game.moves.count(),
             end: game.end,
             cause: game.cause.clone(),
             is_judged: game.judged.is_some(),

@@ -8,8 +8,10 @@ use super::{contender::Contender, contender::TimeUsed, stages, stages::Survival}
 use crate::analysis::record::{Ending, GameRecord, milliseconds};
 use crate::analysis::stats;
 use crate::analysis::stats::{Compared, Comparison, Estimate, Results};
-use crate::game::Board;
 use crate::notation::words::counted;
+
+/// Rates are given up to this tile at least.
+const TOP_TILE: u64 = 131_072;
 
 #[derive(Serialize)]
 pub struct Figures {
@@ -25,7 +27,7 @@ pub struct Figures {
     pub too_lucky: bool,
     /// Each is the raw figure, unless the judge suits this engine.
     pub adjusted: Means,
-    pub stages: BTreeMap<u32, Survival>,
+    pub stages: BTreeMap<u64, Survival>,
     pub time: Timing,
     pub endings: BTreeMap<Ending, u64>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -42,7 +44,7 @@ pub struct Figures {
 pub struct Means {
     pub mean: Estimate,
     /// For every tile, the share of games that reached it.
-    pub rates: BTreeMap<u32, Estimate>,
+    pub rates: BTreeMap<u64, Estimate>,
     /// `None` for the baseline.
     pub comparison: Option<Comparison>,
 }
@@ -67,14 +69,22 @@ pub struct PlacerFigures {
 }
 
 /// The contenders' figures, best first: by the rate of the target if there is one, and else by mean score.
-pub fn rank(contenders: Vec<Contender>, baseline: usize, target: Option<u32>) -> Vec<Figures> {
+pub fn rank(contenders: Vec<Contender>, baseline: usize, target: Option<u64>) -> Vec<Figures> {
     let comparisons = contenders.len() - 1;
     let base = Compared::new(&contenders[baseline].outcomes(), target);
+    let games = contenders
+        .iter()
+        .flat_map(|contender| contender.games.values());
+    let top = games
+        .map(|game| game.outcome.largest_tile)
+        .chain(target)
+        .fold(TOP_TILE, u64::max);
     let mut ranked = Vec::from_iter(contenders.into_iter().enumerate().map(
         |(index, contender)| {
             Figures::new(
                 contender,
                 target,
+                top,
                 (index != baseline).then_some((&base, comparisons)),
             )
         },
@@ -95,8 +105,8 @@ pub fn rank(contenders: Vec<Contender>, baseline: usize, target: Option<u32>) ->
             .filter(|game| game.end != Ending::Target);
         games
             .filter(|_| target.is_some())
-            .map(|game| u64::from(game.tile_sum))
-            .sum()
+            .map(|game| game.tile_sum)
+            .fold(0, u64::saturating_add)
     };
     ranked.sort_by(|a, b| {
         merit(b)
@@ -113,7 +123,8 @@ pub fn rank(contenders: Vec<Contender>, baseline: usize, target: Option<u32>) ->
 impl Figures {
     fn new(
         contender: Contender,
-        target: Option<u32>,
+        target: Option<u64>,
+        top: u64,
         baseline: Option<(&Compared, usize)>,
     ) -> Self {
         let (games, outcomes) = (
@@ -123,7 +134,7 @@ impl Figures {
         let own = Compared::new(&outcomes, target);
         let comparisons = baseline.map(|(baseline, count)| own.against(baseline, count));
         let rates = BTreeMap::from_iter(
-            (1..=Board::MAX_EXPONENT)
+            (1..=top.ilog2())
                 .map(|exponent| (1 << exponent, stats::tile_rate(&outcomes, 1 << exponent))),
         );
         let [raw, adjusted] = [0, 1].map(|kind| Means {

@@ -10,10 +10,14 @@ use anyhow::{Context, Result, bail, ensure};
 use super::{backlog::Backlog, contender::Contender};
 use crate::analysis::judge::Judges;
 use crate::analysis::record::{Conditions, Entry, GameRecord, Reader, Setup};
+use crate::engine::solve::MOST_CELLS;
+use crate::game::Size;
 use crate::notation::words::counted;
 
 /// Games that are judged together, on all cores.
 const BATCH: usize = 64;
+/// Long games do not wait for so many.
+const BATCH_MOVES: usize = 4_000_000;
 
 /// At least one contender, in the order that the files name them, all with the same seeds.
 pub struct Merged {
@@ -70,7 +74,8 @@ impl Merged {
             .contenders
             .iter()
             .flat_map(|contender| contender.games.values());
-        if let count @ 1.. = games.filter(|game| !game.is_judged).count() {
+        let has_luck = merged.setup.size == Size::USUAL || merged.setup.size.area() <= MOST_CELLS;
+        if let count @ 1.. = games.filter(|game| has_luck && !game.is_judged).count() {
             merged.warnings.push(format!(
                 "{} stored without their luck are not adjusted, to save time; --judge default measures it",
                 counted(count, "game")
@@ -148,7 +153,11 @@ impl Pass {
             let mut reader = Reader::open(file)?;
             for entry in &mut reader {
                 let entry = entry?;
-                if pass.waiting.len() == BATCH || !matches!(entry, Entry::Game(_)) {
+                let moves: usize = pass.waiting.iter().map(|game| game.1.moves.count()).sum();
+                if pass.waiting.len() == BATCH
+                    || moves > BATCH_MOVES
+                    || !matches!(entry, Entry::Game(_))
+                {
                     pass.add_waiting(backlog, file)?;
                 }
                 match entry {

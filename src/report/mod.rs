@@ -26,6 +26,7 @@ const VERSION: u32 = 1;
 #[derive(Serialize)]
 pub struct Report {
     version: u32,
+    size: String,
     /// The number of common seeds.
     seeds: usize,
     baseline: String,
@@ -58,6 +59,7 @@ impl Report {
         } = merged;
         Ok(Self {
             version: VERSION,
+            size: setup.size.to_string(),
             seeds: contenders[baseline].games.len(),
             baseline: contenders[baseline].name.clone(),
             warnings,

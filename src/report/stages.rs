@@ -7,11 +7,13 @@ use serde::Serialize;
 
 use super::contender::Summary;
 use crate::analysis::stats::{self, Estimate};
+use crate::game::Size;
 
 /// From this sum up, every multiple of it is a crisis. Below it, every tile from 128 is.
-const EVERY: u32 = 8192;
+/// On a board that is not 4x4, the crises are the tiles from 16 up.
+const EVERY: u64 = 8192;
 /// A game whose tile sum has grown this far past a crisis has merged its way through it.
-const CLEAR: u32 = 256;
+const CLEAR: u64 = 256;
 
 #[derive(Serialize)]
 pub struct Survival {
@@ -21,11 +23,17 @@ pub struct Survival {
 }
 
 /// By the sum that the large tiles make. Crises that no game reached, or beyond the target, are left out.
-pub fn survival(games: &[&Summary], target: Option<u32>) -> BTreeMap<u32, Survival> {
-    let crises = (7..EVERY.ilog2())
+pub fn survival(games: &[&Summary], target: Option<u64>) -> BTreeMap<u64, Survival> {
+    let is_usual = games.iter().all(|game| game.start.size() == Size::USUAL);
+    let (exponents, multiples) = if is_usual {
+        (7..EVERY.ilog2(), 1..32)
+    } else {
+        (4..u64::BITS, 0..0)
+    };
+    let crises = exponents
         .map(|exponent| 1 << exponent)
-        .chain((1..32).map(|multiple| multiple * EVERY));
-    let passes = |crisis: u32, largest_tile: u32, tile_sum: u32| {
+        .chain(multiples.map(|multiple| multiple * EVERY));
+    let passes = |crisis: u64, largest_tile: u64, tile_sum: u64| {
         if crisis.is_power_of_two() {
             largest_tile >= crisis
         } else {

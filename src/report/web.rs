@@ -10,6 +10,8 @@ use crate::pages::Playback;
 
 /// A curve needs no more steps than a plot has pixels.
 const MOST_STEPS: usize = 500;
+/// Of a longer game, the page holds only the end. No 4x4 game is as long.
+const MOST_TURNS: usize = 131_072;
 
 impl Report {
     pub fn html(&self, title: &str) -> Result<String> {
@@ -29,7 +31,7 @@ fn engine(engine: &Figures) -> Result<Value> {
     Ok(json!({
         "name": engine.name,
         "scores": quantiles(&sorted(games().map(|game| game.outcome.score as f64).collect())),
-        "tile_sums": quantiles(&sorted(games().map(|game| game.tile_sum.into()).collect())),
+        "tile_sums": quantiles(&sorted(games().map(|game| game.tile_sum as f64).collect())),
         "best": game(&engine.contender.best)?,
         "worst": game(&engine.contender.worst)?,
     }))
@@ -37,8 +39,14 @@ fn engine(engine: &Figures) -> Result<Value> {
 
 fn game(game: &GameRecord) -> Result<Value> {
     let (name, seed) = (&game.engine, game.seed);
-    game.replay()
-        .with_context(|| format!("the game of {name:?} on seed {seed} is damaged"))?;
+    let skipped = game.moves.count().saturating_sub(MOST_TURNS);
+    let (mut first, mut numbers) = ((game.start, 0), 0..);
+    game.replay(|board, score| {
+        if numbers.next() == Some(skipped) {
+            first = (board, score)
+        }
+    })
+    .with_context(|| format!("the game of {name:?} on seed {seed} is damaged"))?;
     let mut end = game.end.to_string().replace('_', " ");
     if let Some(cause) = &game.cause {
         end += &format!(" ({cause})");
@@ -48,7 +56,9 @@ fn game(game: &GameRecord) -> Result<Value> {
         "seed": seed.to_string(),
         "score": game.score,
         "end": end,
-        "playback": Playback::new(game.start, game.moves.played()),
+        "playback": Playback::new(first.0, game.played().skip(skipped)),
+        "skipped": skipped,
+        "first_score": first.1,
     }))
 }
 

@@ -11,7 +11,7 @@ use crate::engine::eval::network::Network;
 use crate::host::files;
 
 const FORMAT: &str = "tilefish-checkpoint";
-const VERSION: u64 = 2;
+const VERSION: u64 = 3;
 const WRONG_SIZE: &str = "its size does not fit its shape";
 
 /// The first line. The network follows it, then the learner's floats, then a checksum of all.
@@ -86,6 +86,10 @@ impl Trainer {
             network,
             ..
         } = serde_json::from_slice(line)?;
+        ensure!(
+            (0.0..=100.0).contains(&plan.four_chance),
+            "its odds of a 4 are no percent"
+        );
         plan.recipe.check().map_err(anyhow::Error::msg)?;
         let (network, floats) = body.split_at_checked(network).context(WRONG_SIZE)?;
         let network = match version {

@@ -45,6 +45,7 @@ pub fn cost(board: Board, recipe: &Recipe) -> f32 {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::game::Grid;
 
     #[test]
     fn a_block_is_free_in_every_corner_and_the_rest_pay() {
@@ -63,7 +64,7 @@ mod tests {
             ([14, 1, 13, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0], 1.0),
             ([14, 9, 0, 0, 9, 10, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0], 17.0),
         ] {
-            for board in Board(cells).images() {
+            for board in Grid::from(Board(cells)).images().filter_map(Grid::as_board) {
                 assert_eq!(cost(board, &recipe), expected, "{board}");
             }
         }

@@ -13,9 +13,9 @@ use crate::game::Board;
 const GAMES_PER_TEAM: usize = 16;
 /// Boards are remembered for take-backs this many moves apart.
 const REMEMBER_EVERY: u32 = 8;
-const FOUR_CHANCE: f32 = 0.1;
-/// With more empty cells than this, one 4 stands for them all, which saves a third of the work.
+/// With more empty cells than this, one 4 stands for them all if 4s are rare, which saves a third of the work.
 const EVERY_FOUR_UP_TO: u32 = 2;
+const RARE_FOURS: f32 = 0.2;
 /// How often the second-best slide is played when it is as good as the best.
 const TIE_EXPLORATION: f32 = 0.5;
 
@@ -86,11 +86,12 @@ impl Team {
             games,
             samples,
         } = self;
+        let four_chance = network.rules.tile_chances()[1] as f32;
         let mut chances = [0.0; 30 * GAMES_PER_TEAM];
         for _ in 0..moves {
             replies.clear();
             for game in &mut *games {
-                game.place(kernel, random, recipe, replies, &mut chances);
+                game.place(kernel, random, recipe, four_chance, replies, &mut chances);
             }
             replies.evaluate(kernel, network);
             for game in &mut *games {
@@ -151,6 +152,7 @@ impl Practice {
         kernel: K,
         random: &mut impl Rng,
         recipe: &Recipe,
+        four_chance: f32,
         replies: &mut Replies,
         chances: &mut [f32],
     ) {
@@ -165,11 +167,11 @@ impl Practice {
                 let cell = empty.trailing_zeros() as usize;
                 empty &= empty - 1;
                 chances[replies.ask(kernel, self.board.with_tile(cell, 1))] =
-                    (1.0 - FOUR_CHANCE) * share;
-                let every_four = count <= EVERY_FOUR_UP_TO;
+                    (1.0 - four_chance) * share;
+                let every_four = count <= EVERY_FOUR_UP_TO || four_chance > RARE_FOURS;
                 if every_four || place == drawn {
                     chances[replies.ask(kernel, self.board.with_tile(cell, 2))] =
-                        FOUR_CHANCE * if every_four { share } else { 1.0 };
+                        four_chance * if every_four { share } else { 1.0 };
                 }
             }
             self.asked = first..replies.count();
@@ -177,7 +179,7 @@ impl Practice {
             for _ in 0..drawn {
                 empty &= empty - 1;
             }
-            let exponent = 1 + u8::from(random.random::<f32>() < FOUR_CHANCE);
+            let exponent = 1 + u8::from(random.random::<f32>() < four_chance);
             let only = replies.ask(
                 kernel,
                 self.board

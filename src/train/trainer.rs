@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Recipe, learner::Learner, selfplay::Lesson, selfplay::Team, trial, trial::Trial};
 use crate::engine::eval::{Replies, network::Network};
-use crate::game::{CpuPath, Kernel, with_kernel};
+use crate::game::{CpuPath, Kernel, Rules, with_kernel};
 
 const TEAMS: usize = 32;
 const MOVES_PER_TURN: usize = 48;
@@ -26,7 +26,14 @@ pub struct Plan {
     pub seed: u64,
     /// The checksum of the weights file that the run started from.
     pub start: Option<u32>,
+    /// In percent. A plan without it is from when there were only the usual odds.
+    #[serde(default = "usual_odds")]
+    pub four_chance: f64,
     pub recipe: Recipe,
+}
+
+fn usual_odds() -> f64 {
+    Rules::USUAL.four_chance
 }
 
 pub struct Trainer {
@@ -55,7 +62,8 @@ fn last_choice(moves: u64) -> u64 {
 
 impl Trainer {
     /// Starts from a network of the plan's shape.
-    pub fn new(plan: Plan, network: Network) -> io::Result<Self> {
+    pub fn new(plan: Plan, mut network: Network) -> io::Result<Self> {
+        network.rules = Rules::USUAL.with_fours(plan.four_chance);
         let random = Xoshiro256PlusPlus::seed_from_u64(plan.seed);
         Ok(Self {
             learner: Learner::new(network, &plan.recipe)?,
@@ -156,6 +164,7 @@ mod tests {
             moves,
             seed: 1,
             start: None,
+            four_chance: 10.0,
             recipe: Recipe::default(),
         };
         plan.recipe.set(name, value).unwrap();

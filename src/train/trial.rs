@@ -33,18 +33,21 @@ pub struct Trial {
 
 pub fn run(path: CpuPath, learner: &Learner, moves: u64, games: u64) -> Trial {
     let network = &learner.network;
-    let play = |count: u64, start: fn(u64) -> Game, goal| -> Vec<Outcome> {
+    let play = |count: u64, start: Option<Board>, goal| -> Vec<Outcome> {
         let seeds = (FIRST_SEED..FIRST_SEED + count).into_par_iter();
         seeds
-            .map(|seed| Outcome::from(&judge::played(path, network, start(seed), goal)))
+            .map(|seed| {
+                Outcome::from(&judge::played(
+                    path,
+                    network,
+                    Game::under(seed, start, network.rules),
+                    goal,
+                ))
+            })
             .collect()
     };
-    let whole = play(games, Game::new, u32::MAX);
-    let stretches = play(
-        games * STRETCHES_PER_GAME,
-        |seed| Game::from_board(seed, LAST_STRETCH),
-        32768,
-    );
+    let whole = play(games, None, u32::MAX);
+    let stretches = play(games * STRETCHES_PER_GAME, Some(LAST_STRETCH), 32768);
     let mean = |games: &[Outcome], measure| Results::sharpest(games, measure).sample().mean().value;
     let share = |games: &[Outcome], tile| mean(games, Measure::Tile(tile)).clamp(0.0, 1.0);
     let above = |values: &[f32], least| {

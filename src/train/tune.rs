@@ -15,7 +15,7 @@ use rayon::prelude::*;
 use super::trial::FIRST_SEED;
 use crate::engine::eval::classic::{Classic, Stage, Weights};
 use crate::engine::{Engine, Limits, StagedEvaluator};
-use crate::game::{Board, Game, Move};
+use crate::game::{Board, Game, Move, Size};
 
 /// The largest tile from which each stage's weights apply.
 pub const STAGES: [u32; 5] = [0, 512, 1024, 2048, 4096];
@@ -108,7 +108,7 @@ impl Tuner {
         Game::under(
             self.random.random::<u64>() | FIRST_SEED,
             start,
-            self.engine().rules(),
+            self.engine().rules(Size::USUAL),
         )
     }
 

@@ -103,7 +103,7 @@ fn an_engine_edited_during_a_run_is_not_restarted() {
 #[test]
 fn foreign_damaged_and_newer_files_are_refused_untouched() {
     let workspace = Workspace::new();
-    let newer = "{\"type\":\"tilefish-results\",\"version\":2}\n".to_owned();
+    let newer = "{\"type\":\"tilefish-results\",\"version\":3}\n".to_owned();
     for (text, cause) in [
         ("my notes".to_owned(), "not a Tilefish results file"),
         ("{\"my\": \"notes\"".to_owned(), "not a Tilefish results"),
@@ -111,7 +111,7 @@ fn foreign_damaged_and_newer_files_are_refused_untouched() {
             VERSION_1.replacen("10.0", "NaN", 1),
             "line 1: the line is damaged",
         ),
-        (newer, "format version 2"),
+        (newer, "format version 3"),
         (
             VERSION_1.replacen("\"moves\":\"", "\"moves\":\"x", 1),
             "line 4",

@@ -80,7 +80,11 @@ fn a_bad_request_gets_its_cause_and_can_name_no_program_or_file() {
         ("POST /open", "Cargo.toml", "no move to review"),
         ("POST /open", &oversized, "over 32 MiB"),
         ("POST /play", r#"{"bot": "python3"}"#, "not the page's"),
-        ("POST /play", r#"{"bot": 0}"#, "no such engine"),
+        (
+            "POST /play",
+            r#"{"cells": [1,0,0,0], "columns": 2, "bot": 0}"#,
+            "no such engine",
+        ),
         (
             "POST /hint",
             r#"{"EvalFile": "Cargo.toml"}"#,
@@ -91,8 +95,17 @@ fn a_bad_request_gets_its_cause_and_can_name_no_program_or_file() {
             r#"{"cells": [18,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0]}"#,
             "131072",
         ),
-        ("POST /odds", r#"{"tile": 3}"#, "expected a tile"),
-        ("POST /play", r#"{"four_chance": 101}"#, "from 0 to 100"),
+        (
+            "POST /odds",
+            r#"{"cells": [1,0,0,0], "columns": 2, "tile": 3}"#,
+            "expected a tile",
+        ),
+        (
+            "POST /play",
+            r#"{"cells": [1,0,0,0], "columns": 2, "four_chance": 101}"#,
+            "from 0 to 100",
+        ),
+        ("POST /hint", r#"{"cells": [1,0,0,0]}"#, "2x2 to 8x8"),
         ("POST /paste", "", "no board"),
     ] {
         let response = send(

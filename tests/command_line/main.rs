@@ -12,6 +12,8 @@ mod notations;
 mod odds;
 mod outputs;
 mod play;
+#[cfg(unix)]
+mod sizes;
 mod tables;
 
 use std::{path::Path, process::Command};

@@ -193,7 +193,10 @@ fn a_labelled_list_of_four_is_a_remark_unless_a_board_needs_it() {
 #[test]
 fn a_framed_board_with_three_columns_is_not_given_a_fourth() {
     for indent in ["", "  "] {
-        assert!(read(format!("{indent}|   2|   4|   8|\n").repeat(4))[0].starts_with("error"));
+        assert_eq!(
+            read(format!("{indent}|   2|   4|   8|\n").repeat(4)),
+            ["2 4 8/2 4 8/2 4 8/2 4 8"]
+        );
     }
 }
 

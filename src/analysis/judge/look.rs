@@ -3,18 +3,44 @@
 use serde::{Serialize, Serializer};
 use serde_json::json;
 
+use super::peril::{HORIZON, perils};
 use crate::analysis::record::Fortune;
-use crate::game::{Board, Direction};
+use crate::game::{Direction, Grid, Rules};
+
+/// What a risk is the chance of.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Gauge {
+    /// Of losing soon, by a network that has learned the rules.
+    Learned,
+    /// Of losing within a few moves, exactly.
+    AtHand,
+}
+
+impl Gauge {
+    /// The moves within which it counts a loss, if it has such a bound.
+    pub fn horizon(self) -> Option<u32> {
+        (self == Self::AtHand).then_some(HORIZON)
+    }
+
+    /// What follows the word "risk", as in " within 6 moves".
+    pub fn within(self) -> String {
+        self.horizon()
+            .map_or(String::new(), |moves| format!(" within {moves} moves"))
+    }
+}
 
 #[derive(Clone, Copy)]
 pub struct Look {
     /// The board before the slide.
-    pub board: Board,
+    pub board: Grid,
     pub slide: Direction,
     /// The risk after each of [`Direction::ALL`], and 1 for an illegal slide.
     pub risks: [f32; 4],
+    pub gauge: Gauge,
+    /// From a table: the points that each slide leaves to be expected, with its own. Below 0 for an illegal one.
+    pub points: Option<[f32; 4]>,
     /// The board between the slide and its placement.
-    pub after: Board,
+    pub after: Grid,
     /// How much less risk the placement left than the mean of all that could have come.
     pub luck: f32,
     pub fortune: Fortune,
@@ -25,20 +51,38 @@ impl Look {
     pub const BLUNDER: f64 = 0.05;
 
     /// A turn whose risks are still to be filled in.
-    pub fn new(board: Board, slide: Direction, after: Board) -> Self {
+    pub fn new(board: Grid, slide: Direction, after: Grid) -> Self {
         Self {
             board,
             slide,
             risks: [1.0; 4],
+            gauge: Gauge::Learned,
+            points: None,
             after,
             luck: 0.0,
             fortune: Fortune::default(),
         }
     }
 
-    /// The slide with the least risk. The one played wins a tie.
+    /// A live board with its exact risks, and any slide as the one played.
+    pub fn at_hand(board: Grid, rules: Rules) -> Self {
+        let look = Self {
+            risks: perils(board, rules),
+            gauge: Gauge::AtHand,
+            ..Self::new(board, Direction::Up, board)
+        };
+        look.with_slide(look.worst())
+    }
+
+    /// Lower is better.
+    fn fault(&self, slide: Direction) -> f32 {
+        self.points
+            .map_or(self.risks[slide as usize], |points| -points[slide as usize])
+    }
+
+    /// The slide with the most points, or else the least risk. The one played wins a tie.
     pub fn best(&self) -> Direction {
-        let risk = |slide: &Direction| self.risks[*slide as usize];
+        let risk = |slide: &Direction| self.fault(*slide);
         Direction::ALL.iter().fold(self.slide, |best, slide| {
             if risk(slide) < risk(&best) {
                 *slide
@@ -48,9 +92,9 @@ impl Look {
         })
     }
 
-    /// The legal slide with the most risk.
+    /// The legal slide with the fewest points, or else the most risk.
     pub fn worst(&self) -> Direction {
-        let risk = |slide: Direction| self.risks[slide as usize];
+        let risk = |slide| self.fault(slide);
         self.board
             .legal_slides()
             .max_by(|&a, &b| risk(a).total_cmp(&risk(b)))
@@ -64,14 +108,23 @@ impl Look {
             .slide(slide)
             .map_or(self.board, |(after, _)| after);
         Self {
-            risks: self.risks,
-            ..Self::new(self.board, slide, after)
+            slide,
+            after,
+            luck: 0.0,
+            fortune: Fortune::default(),
+            ..*self
         }
+    }
+
+    /// The points that the slide played gave away, if a table knows.
+    pub fn cost(&self) -> Option<f64> {
+        self.points
+            .map(|_| f64::from(self.fault(self.slide) - self.fault(self.best())))
     }
 
     /// The risk that the slide played added to the best one's.
     pub fn added_risk(&self) -> f64 {
-        f64::from(self.risks[self.slide as usize] - self.risks[self.best() as usize])
+        f64::from(self.risks[self.slide as usize] - self.risks[self.best() as usize]).max(0.0)
     }
 
     /// Whether every other slide has clearly more risk than the best: a quarter more, and 0.1 points.
@@ -100,6 +153,10 @@ impl Serialize for Look {
             self.slide.name(),
             self.best().name(),
         );
-        json!({"board": board, "played": played, "best": best, "played_risk": played_risk, "best_risk": best_risk, "added_risk": self.added_risk()}).serialize(serializer)
+        let mut fields = json!({"board": board, "played": played, "best": best, "played_risk": played_risk, "best_risk": best_risk, "added_risk": self.added_risk()});
+        if let Some(moves) = self.gauge.horizon() {
+            fields["horizon"] = moves.into();
+        }
+        fields.serialize(serializer)
     }
 }

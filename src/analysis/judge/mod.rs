@@ -1,8 +1,10 @@
-//! A network as the judge of games that have been played: the luck of each placement, and the
+//! A network or a table as the judge of games that have been played: the luck of each placement, and the
 //! risk that each slide gave away. It does not search. `docs/luck.md` explains the method.
 
 mod look;
+mod other_sizes;
 mod panel;
+mod peril;
 #[cfg(test)]
 mod tests;
 
@@ -10,21 +12,29 @@ use std::{ops::Range, sync::Arc};
 
 use anyhow::{Context, Result};
 
-pub use look::Look;
+pub use look::{Gauge, Look};
+pub use other_sizes::EFFORT;
 pub use panel::Judges;
+pub use peril::perils;
 
 use super::record::{Ending, Fortune, GameRecord, Judgement, Luck};
 use crate::engine::eval::network::{Infer, Network};
 use crate::engine::eval::{MOST_ASKED, Replies};
-use crate::game::{Board, CpuPath, Direction, Game, Kernel, Placement, Rules, with_kernel};
+use crate::engine::solve::Shelf;
+use crate::game::{
+    AnyBoard, Board, CpuPath, Direction, Game, Grid, Kernel, Placement, Rules, Size, with_kernel,
+};
 
 /// With more empty cells than this, a placement has next to no luck, and the most cost.
 const MOST_EMPTY: u32 = 6;
+/// The turns at the end of a game that are followed without a network.
+const LAST_TURNS: usize = 200;
 
 #[derive(Clone)]
 pub struct Judge {
     network: Arc<Network>,
     path: CpuPath,
+    shelf: Shelf,
 }
 
 impl Judge {
@@ -32,6 +42,7 @@ impl Judge {
         Self {
             network,
             path: CpuPath::chosen(),
+            shelf: Shelf::default(),
         }
     }
 
@@ -39,16 +50,45 @@ impl Judge {
     pub fn judge(&self, game: &GameRecord, rules: Rules) -> Result<Judgement> {
         // Placements that an engine chose have no luck.
         let odds = game.placer.is_none().then_some(rules);
-        judge(self.path, &self.network, game, odds)
+        if rules.size == Size::USUAL {
+            return judge(self.path, &self.network, game, odds);
+        }
+        let judged = other_sizes::judge(game, odds, self.shelf.table(rules)?.as_deref());
+        judged.with_context(|| {
+            format!(
+                "the game of {:?} on seed {} cannot be judged",
+                game.engine, game.seed
+            )
+        })
     }
 
-    /// Shows `visit` each of the turns from `start`, without their luck.
+    /// Shows `visit` each of the turns from `start`, without their luck. Under rules that the network
+    /// has not learned, the risks cost far more, and only the last turns are shown.
     pub fn follow(
         &self,
-        start: Board,
-        turns: impl Iterator<Item = (Direction, Option<Placement>)>,
-        visit: impl FnMut(&Look),
+        start: Grid,
+        four_chance: f64,
+        turns: impl ExactSizeIterator<Item = (Direction, Option<Placement>)>,
+        mut visit: impl FnMut(&Look),
     ) -> Result<()> {
+        let rules = Rules {
+            size: start.size(),
+            four_chance,
+        };
+        let Some(start) = start.as_board().filter(|_| rules == self.network.rules) else {
+            let (mut board, unseen) = (start, turns.len().saturating_sub(LAST_TURNS));
+            for (number, (slide, placement)) in (1..).zip(turns) {
+                let illegal = || format!("move {number} is illegal");
+                let (after, _) = board.slide(slide).with_context(illegal)?;
+                if number > unseen {
+                    visit(&Look::at_hand(board, rules).with_slide(slide));
+                }
+                board = placement
+                    .map_or(Some(after), |tile| after.place(tile))
+                    .with_context(illegal)?;
+            }
+            return Ok(());
+        };
         with_kernel!(self.path, |kernel| kernel.run(
             #[inline(always)]
             || walk(kernel, &self.network, start, turns, None, visit)
@@ -56,7 +96,7 @@ impl Judge {
     }
 }
 
-/// Plays the network's own slides until the game ends or has the tile `goal`, and judges it at the usual odds.
+/// Plays the network's own slides until the game ends or has the tile `goal`, and judges it at the odds that it learned.
 pub fn played(path: CpuPath, network: &Network, mut game: Game, goal: u32) -> GameRecord {
     let (mut record, mut replies) = (GameRecord::new("", 0, game.board()), Replies::new());
     with_kernel!(path, |kernel| kernel.run(
@@ -68,13 +108,11 @@ pub fn played(path: CpuPath, network: &Network, mut game: Game, goal: u32) -> Ga
             let Some(slide) = replies.best(asked).map(|best| Direction::ALL[best]) else {
                 break;
             };
-            record
-                .moves
-                .push(slide, game.slide(slide).expect("the best slide is legal"));
+            record.push(slide, game.slide(slide).expect("the best slide is legal"));
         }
     ));
     record.finish(game.board(), game.score(), Ending::GameOver);
-    record.judged = judge(path, network, &record, Some(Rules::USUAL)).ok();
+    record.judged = judge(path, network, &record, Some(network.rules)).ok();
     record
 }
 
@@ -85,9 +123,10 @@ fn judge(
     game: &GameRecord,
     rules: Option<Rules>,
 ) -> Result<Judgement> {
-    let (mut luck, mut all, mut clear) = (Luck::starting_at(game.start), [0; 2], [0; 2]);
+    let start = Board::from_grid(game.start);
+    let (mut luck, mut all, mut clear) = (Luck::starting_at(start), [0; 2], [0; 2]);
     let visit = |look: &Look| {
-        luck.add(look.after, look.luck);
+        luck.add(Board::from_grid(look.after), look.luck);
         luck.fortune += look.fortune;
         for (counts, holds) in [(&mut all, true), (&mut clear, look.has_favourite())] {
             let holds = holds && look.is_choice();
@@ -97,14 +136,7 @@ fn judge(
     };
     let walked = with_kernel!(path, |kernel| kernel.run(
         #[inline(always)]
-        || walk(
-            kernel,
-            network,
-            game.start,
-            game.moves.played(),
-            rules,
-            visit
-        )
+        || walk(kernel, network, start, game.played(), rules, visit)
     ));
     walked.with_context(|| {
         format!(
@@ -158,7 +190,7 @@ fn walk<K: Infer>(
             }
         }
         waiting.push(Waiting {
-            look: Look::new(board, slide, after),
+            look: Look::new(board.into(), slide, after.into()),
             board: asked,
             placements: asked + 1..end,
             placed,

@@ -6,7 +6,7 @@ use anyhow::{Context, Result};
 
 use super::Judge;
 use crate::analysis::record::{GameRecord, Judgement};
-use crate::engine::{eval::network::Network, read_network};
+use crate::engine::{eval::network::Network, read_network, solve::Shelf};
 use crate::game::Rules;
 
 /// The word for the built-in network.
@@ -16,6 +16,8 @@ const DEFAULT: &str = "default";
 pub struct Judges {
     by_engine: HashMap<String, Judge>,
     for_the_rest: Option<Judge>,
+    /// Keeps a table open from one game to the next.
+    shelf: Shelf,
 }
 
 impl Judge {
@@ -70,7 +72,11 @@ impl Judges {
     pub fn judge(&self, game: &GameRecord, rules: Rules) -> Result<Judgement> {
         match self.named_for(&game.engine) {
             Some(judge) => judge.judge(game, rules),
-            None => Judge::built_in()?.judge(game, rules),
+            None => Judge {
+                shelf: self.shelf.clone(),
+                ..Judge::built_in()?
+            }
+            .judge(game, rules),
         }
     }
 }

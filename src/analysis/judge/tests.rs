@@ -20,12 +20,12 @@ fn luck_is_zero_on_average_at_any_odds() {
         let mut mean = 0.0;
         for placement in after.legal_placements() {
             let mut game = GameRecord::new("", 0, board);
-            game.moves.push(slide, placement);
+            game.push(slide, placement);
             let luck = judge(
                 CpuPath::fastest(),
                 &network,
                 &game,
-                Some(Rules { four_chance }),
+                Some(Rules::USUAL.with_fours(four_chance)),
             )
             .unwrap()
             .luck
@@ -48,19 +48,16 @@ fn luck_is_zero_on_average_at_any_odds() {
 fn a_long_game_gets_the_risks_of_its_boards_one_by_one() {
     let network = Network::embedded().unwrap();
     let game = played(CpuPath::fastest(), &network, Game::new(3), 1024);
-    let (boards, mut looks) = (game.replay().unwrap(), Vec::new());
-    let turns = game
-        .moves
-        .turns()
-        .map(|(slide, placement)| (slide, Some(placement)));
+    let (mut boards, mut looks) = (Vec::new(), Vec::new());
+    game.replay(|board, _| boards.push(board)).unwrap();
     Judge::new(network.clone())
-        .follow(game.start, turns, |look| looks.push(*look))
+        .follow(game.start, 10.0, game.played(), |look| looks.push(*look))
         .unwrap();
     assert!(looks.len() > 400 && looks.len() == boards.len() - 1);
     for (look, board) in looks.iter().zip(boards) {
         assert_eq!(
             (look.board, look.risks[look.best() as usize]),
-            (board, least_risk(&network, board))
+            (board, least_risk(&network, Board::from_grid(board)))
         );
     }
     let judged = game.judged.unwrap();

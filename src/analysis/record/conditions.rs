@@ -8,20 +8,25 @@ use std::{
 use serde::{Deserialize, Deserializer, Serialize};
 use serde_json::Value;
 
-use super::{VERSION, milliseconds};
+use super::{Ends, VERSION, milliseconds};
 use crate::engine::Limits;
-use crate::game::Rules;
+use crate::game::{Rules, Size};
 
 /// The rules that all games of a file share.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Setup {
     pub version: u32,
+    #[serde(default, with = "as_text", skip_serializing_if = "is_usual")]
+    pub size: Size,
     /// The share of 4s among random placements, in percent.
     #[serde(deserialize_with = "rounded")]
     pub four_chance: f64,
     /// The tile at which a game stops.
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub target: Option<u32>,
+    pub target: Option<u64>,
+    /// The number of moves at which a game stops.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub moves: Option<u64>,
     /// The SHA-256 of the boards that games start from.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub positions: Option<String>,
@@ -36,6 +41,26 @@ pub struct Setup {
     pub secret_seed: Option<u64>,
 }
 
+fn is_usual(size: &Size) -> bool {
+    *size == Size::USUAL
+}
+
+mod as_text {
+    use serde::{Deserialize, Deserializer, Serializer, de::Error};
+
+    use crate::game::Size;
+
+    pub fn serialize<S: Serializer>(size: &Size, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_str(size)
+    }
+
+    pub fn deserialize<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Size, D::Error> {
+        String::deserialize(deserializer)?
+            .parse()
+            .map_err(Error::custom)
+    }
+}
+
 /// Some stored odds have been through a division, and are a hair beside those that were meant.
 fn rounded<'de, D: Deserializer<'de>>(deserializer: D) -> Result<f64, D::Error> {
     f64::deserialize(deserializer).map(to_nine_places)
@@ -46,24 +71,36 @@ fn to_nine_places(percent: f64) -> f64 {
 }
 
 impl Setup {
-    /// Whole games under these rules.
-    pub fn under(rules: Rules) -> Self {
+    /// Games under these rules, with these ends. Its version is the oldest whose readers understand it.
+    pub fn under(rules: Rules, ends: Ends) -> Self {
         Self {
-            version: VERSION,
+            version: if is_usual(&rules.size) && ends.moves.is_none() {
+                1
+            } else {
+                VERSION
+            },
+            size: rules.size,
             four_chance: rules.four_chance,
+            target: ends.target,
+            moves: ends.moves,
             ..Self::default()
         }
     }
 
     pub fn rules(&self) -> Rules {
-        Rules {
-            four_chance: self.four_chance,
-        }
+        Rules::USUAL.on(self.size).with_fours(self.four_chance)
     }
 
     /// Names what differs, as in `four_chance was 10.0 and is now 50.0`.
     pub fn difference(&self, now: &Self) -> Option<String> {
+        if self.size != now.size {
+            return Some(format!(
+                "the size was {} and is now {}",
+                self.size, now.size
+            ));
+        }
         let [was, now] = [self, now].map(|own| Self {
+            version: VERSION,
             four_chance: to_nine_places(own.four_chance),
             secret_seed: None,
             ..own.clone()

@@ -3,14 +3,13 @@
 use std::{
     fmt,
     hash::{DefaultHasher, Hash, Hasher},
-    time::Duration,
 };
 
 use anyhow::{Context, ensure};
 use serde::{Deserialize, Serialize};
 
 use super::{Judgement, MoveTimes, Moves};
-use crate::game::{Board, Direction, Move, Placement, Position};
+use crate::game::{Direction, Grid, Move, Placement, Position};
 
 /// A game with all its moves, and the figures that spare a reader from replaying it.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -19,9 +18,9 @@ pub struct GameRecord {
     pub engine: String,
     pub seed: u64,
     pub score: u64,
-    pub largest_tile: u32,
+    pub largest_tile: u64,
     /// The sum of the tiles on the last board.
-    pub tile_sum: u32,
+    pub tile_sum: u64,
     pub end: Ending,
     /// What exactly went wrong, if the game was forfeited.
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -38,7 +37,7 @@ pub struct GameRecord {
     pub wrote: Vec<String>,
     /// The first board, with the slider to move.
     #[serde(with = "canonical")]
-    pub start: Board,
+    pub start: Grid,
     pub moves: Moves,
 }
 
@@ -75,6 +74,8 @@ pub enum Ending {
     GameOver,
     /// The target tile was made.
     Target,
+    /// The limit on moves was reached.
+    MoveLimit,
     Crash,
     Timeout,
     IllegalMove,
@@ -88,7 +89,7 @@ pub enum Ending {
 
 impl Ending {
     pub fn is_forfeit(self) -> bool {
-        !matches!(self, Self::GameOver | Self::Target)
+        !matches!(self, Self::GameOver | Self::Target | Self::MoveLimit)
     }
 }
 
@@ -101,7 +102,8 @@ impl fmt::Display for Ending {
 
 impl GameRecord {
     /// A game with no moves yet. [`Self::push`] adds them, and [`Self::finish`] the result.
-    pub fn new(engine: &str, seed: u64, start: Board) -> Self {
+    pub fn new(engine: &str, seed: u64, start: impl Into<Grid>) -> Self {
+        let start = start.into();
         Self {
             engine: engine.into(),
             seed,
@@ -119,13 +121,22 @@ impl GameRecord {
         }
     }
 
-    /// Adds a slide that took `time` to choose, and the placement after it.
-    pub fn push(&mut self, slide: Direction, placement: Placement, time: Duration) {
-        self.moves.push(slide, placement);
-        self.usage.times.add(time);
+    /// Adds a slide, and the placement after it.
+    pub fn push(&mut self, slide: Direction, placement: Placement) {
+        self.moves.push(self.start.size(), slide, placement);
     }
 
-    pub fn finish(&mut self, last: Board, score: u64, end: Ending) {
+    pub fn turns(&self) -> impl ExactSizeIterator<Item = (Direction, Placement)> + '_ {
+        self.moves.turns(self.start.size())
+    }
+
+    /// As turns of a log are, whose last placement may be missing.
+    pub fn played(&self) -> impl ExactSizeIterator<Item = (Direction, Option<Placement>)> + '_ {
+        self.turns().map(|(slide, tile)| (slide, Some(tile)))
+    }
+
+    pub fn finish(&mut self, last: impl Into<Grid>, score: u64, end: Ending) {
+        let last = last.into();
         self.score = score;
         self.largest_tile = last.largest_tile();
         self.tile_sum = last.tile_sum();
@@ -142,49 +153,46 @@ impl GameRecord {
     /// moves play the same duel from any board that they share, however it is turned.
     pub fn identity(&self) -> u64 {
         let mut hasher = DefaultHasher::new();
-        let duel = self.placer.as_ref().and_then(|_| self.replay().ok());
-        match duel.as_deref() {
+        let duel = self
+            .placer
+            .as_ref()
+            .and_then(|_| self.replay(|_, _| ()).ok());
+        match duel {
             // An engine that fails before its first move does so anew each time.
-            _ if self.moves.turns().len() == 0 => self.seed.hash(&mut hasher),
-            Some([.., last]) => last.images().map(Board::exponents).min().hash(&mut hasher),
+            _ if self.moves.count() == 0 => self.seed.hash(&mut hasher),
+            Some(last) => last.images().map(Grid::exponents).min().hash(&mut hasher),
             _ => (self.start, &self.moves).hash(&mut hasher),
         }
         hasher.finish()
     }
 
-    /// Every board with the slider to move, from the first to the last.
+    /// Shows `visit` every board with the slider to move, and the score there. Returns the last.
     ///
     /// Fails unless the moves are legal and lead to the stored result.
-    pub fn replay(&self) -> anyhow::Result<Vec<Board>> {
-        let mut boards = vec![self.start];
-        let mut position = Position::from(self.start);
-        let mut score = 0;
-        for (slide, placement) in self.moves.turns() {
+    pub fn replay(&self, mut visit: impl FnMut(Grid, u64)) -> anyhow::Result<Grid> {
+        let (mut position, mut score) = (Position::from(self.start), 0_u64);
+        visit(self.start, score);
+        for (number, (slide, placement)) in (1..).zip(self.turns()) {
             for played in [Move::Slide(slide), Move::Place(placement)] {
                 let (next, points) = position
                     .play(played)
-                    .with_context(|| format!("move {}", boards.len()))?;
-                position = next;
-                score += u64::from(points);
+                    .with_context(|| format!("move {number}"))?;
+                (position, score) = (next, score.saturating_add(points));
             }
-            boards.push(position.board);
+            visit(position.board, score);
         }
         let last = position.board;
         for (what, replayed, stored) in [
             ("score", score, self.score),
-            ("tile sum", last.tile_sum().into(), self.tile_sum.into()),
-            (
-                "largest tile",
-                last.largest_tile().into(),
-                self.largest_tile.into(),
-            ),
+            ("tile sum", last.tile_sum(), self.tile_sum),
+            ("largest tile", last.largest_tile(), self.largest_tile),
         ] {
             ensure!(
                 replayed == stored,
                 "the moves give a {what} of {replayed}, but the record says {stored}"
             );
         }
-        Ok(boards)
+        Ok(last)
     }
 }
 
@@ -192,18 +200,15 @@ impl GameRecord {
 mod canonical {
     use serde::{Deserialize, Deserializer, Serializer, de::Error};
 
-    use crate::game::Board;
+    use crate::game::Grid;
+    use crate::notation::{Style, canonical};
 
-    pub fn serialize<S: Serializer>(board: &Board, serializer: S) -> Result<S::Ok, S::Error> {
+    pub fn serialize<S: Serializer>(board: &Grid, serializer: S) -> Result<S::Ok, S::Error> {
         serializer.collect_str(board)
     }
 
-    pub fn deserialize<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Board, D::Error> {
-        String::deserialize(deserializer)?
-            .split([' ', '/'])
-            .map(|tile| tile.parse().ok())
-            .collect::<Option<Vec<u32>>>()
-            .and_then(|tiles| Board::from_tiles(tiles.try_into().ok()?))
-            .ok_or_else(|| Error::custom("the start is not a board of 16 tiles"))
+    pub fn deserialize<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Grid, D::Error> {
+        canonical(&String::deserialize(deserializer)?, Style::default())
+            .ok_or_else(|| Error::custom("the start is not a board in the canonical form"))
     }
 }

@@ -29,13 +29,16 @@ impl Judgement {
 }
 
 /// The risk that placements took away, summed over each step of the game that it reached.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Luck {
     pub first_step: u16,
     pub by_step: Vec<f32>,
     /// Older results lack it.
     #[serde(default)]
     pub fortune: Fortune,
+    /// From a table, in place of the steps: the luck in points, and then in the chance of each tile from 2 up.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub exact: Vec<f32>,
 }
 
 /// How much more often than by chance some placements left the next slide the most room. A bot that
@@ -75,7 +78,7 @@ impl Luck {
         Self {
             first_step: Self::step(start) as u16,
             by_step: vec![0.0],
-            fortune: Fortune::default(),
+            ..Self::default()
         }
     }
 

@@ -4,6 +4,7 @@
 //! finished [`GameRecord`] is one line. The record of one game is such a file too.
 
 mod conditions;
+mod ends;
 mod game;
 mod judgement;
 mod moves;
@@ -15,14 +16,18 @@ mod times;
 use serde::{Deserialize, Serialize};
 
 pub use conditions::{Conditions, Setup, Sources, StoredLimits, difference};
+pub use ends::Ends;
 pub use game::{Ending, GameRecord, Placer, Usage};
 pub use judgement::{Fortune, Judgement, Luck};
 pub use moves::Moves;
 pub use reader::Reader;
 pub use times::MoveTimes;
 
-/// The version of the format that this build writes, and the newest that it reads.
-const VERSION: u32 = 1;
+/// The newest version of the format.
+const VERSION: u32 = 2;
+
+/// The longest game that is played, which is stored in 200 MB.
+pub const MOST_MOVES: u64 = 100_000_000;
 
 /// One line of a results file.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

@@ -1,11 +1,13 @@
 //! A game's moves at two characters a turn.
 //!
 //! The first is the slide, `u`, `d`, `l` or `r`, as a capital if a 4 was placed after it. The
-//! second is the placed cell in reading order, as a hexadecimal digit: `left 4@b3` is `L9`.
+//! second is the placed cell in reading order, as one of [`DIGITS`]: on 4x4, `left 4@b3` is `L9`.
 
 use serde::{Deserialize, Serialize};
 
-use crate::game::{Cell, Direction, Placement};
+use crate::game::{Cell, Direction, Placement, Size};
+
+const DIGITS: &[u8; 64] = b"0123456789abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ-_";
 
 /// Slides, each with the placement that followed it. The text is always well formed.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -13,24 +15,27 @@ use crate::game::{Cell, Direction, Placement};
 pub struct Moves(String);
 
 impl Moves {
-    pub fn push(&mut self, slide: Direction, placement: Placement) {
+    pub fn push(&mut self, size: Size, slide: Direction, placement: Placement) {
         let mut letter = slide.name().as_bytes()[0];
         if placement.is_four {
             letter.make_ascii_uppercase();
         }
         self.0.push(letter.into());
-        self.0
-            .push(b"0123456789abcdef"[placement.cell.index()].into());
+        self.0.push(DIGITS[size.index_of(placement.cell)].into());
     }
 
-    /// As turns of a log are, whose last placement may be missing.
-    pub fn played(&self) -> impl Iterator<Item = (Direction, Option<Placement>)> + '_ {
-        self.turns().map(|(slide, tile)| (slide, Some(tile)))
+    pub fn count(&self) -> usize {
+        self.0.len() / 2
     }
 
-    pub fn turns(&self) -> impl ExactSizeIterator<Item = (Direction, Placement)> + '_ {
+    /// A digit beyond the board gives a cell beyond it.
+    pub fn turns(&self, size: Size) -> impl ExactSizeIterator<Item = (Direction, Placement)> + '_ {
+        let mut cells = [Cell(63); 128];
+        size.cells()
+            .zip(DIGITS)
+            .for_each(|(cell, &digit)| cells[usize::from(digit)] = cell);
         let (turns, _) = self.0.as_bytes().as_chunks();
-        turns.iter().map(|&[letter, digit]| {
+        turns.iter().map(move |&[letter, digit]| {
             let slide = match letter.to_ascii_lowercase() {
                 b'u' => Direction::Up,
                 b'd' => Direction::Down,
@@ -38,7 +43,7 @@ impl Moves {
                 _ => Direction::Right,
             };
             let placement = Placement {
-                cell: Cell(digit - if digit < b'a' { b'0' } else { b'a' - 10 }),
+                cell: cells[usize::from(digit % 128)],
                 is_four: letter.is_ascii_uppercase(),
             };
             (slide, placement)
@@ -64,12 +69,15 @@ impl TryFrom<String> for Moves {
                 let letter = letter | 0x20;
                 valid
                     & ((letter == b'u') | (letter == b'd') | (letter == b'l') | (letter == b'r'))
-                    & ((digit.wrapping_sub(b'0') < 10) | (digit.wrapping_sub(b'a') < 6))
+                    & ((digit.wrapping_sub(b'0') < 10)
+                        | ((digit | 0x20).wrapping_sub(b'a') < 26)
+                        | (digit == b'-')
+                        | (digit == b'_'))
             });
         if valid {
             Ok(Self(text))
         } else {
-            Err("the moves are not pairs of a slide (u, d, l, r) and a cell (0 to f)")
+            Err("the moves are not pairs of a slide (u, d, l, r) and a cell")
         }
     }
 }

@@ -12,9 +12,10 @@ use encoding_rs::UTF_8;
 use encoding_rs_io::DecodeReaderBytesBuilder;
 use serde::Deserialize;
 
-use super::{Entry, VERSION};
+use super::{Entry, MOST_MOVES, VERSION};
+use crate::game::Size;
 
-/// Far beyond the longest possible game, which is under 300 kB.
+/// Far beyond the longest possible game on 16 cells, which is under 300 kB. Larger boards get room for their moves too.
 const LONGEST_LINE: u64 = 16 << 20;
 
 /// How every line that we write begins.
@@ -32,7 +33,8 @@ pub struct Reader<'a> {
     name: String,
     line: Vec<u8>,
     line_number: u64,
-    has_setup: bool,
+    /// That of the last setup.
+    size: Option<Size>,
     engines: HashSet<String>,
     cut_bytes: u64,
     cut_lines: Vec<u64>,
@@ -58,7 +60,7 @@ impl<'a> Reader<'a> {
             name: name.into(),
             line: Vec::new(),
             line_number: 0,
-            has_setup: false,
+            size: None,
             engines: HashSet::new(),
             cut_bytes: 0,
             cut_lines: Vec::new(),
@@ -85,19 +87,21 @@ impl<'a> Reader<'a> {
 
     fn read_entry(&mut self) -> Result<Option<Entry>> {
         loop {
+            let is_large = self.size.is_some_and(|size| size.area() > 16);
+            let longest = LONGEST_LINE + if is_large { 2 * MOST_MOVES } else { 0 };
             self.line.clear();
             if let Some(joined) = self.joined.take() {
                 self.line = joined.into_bytes();
             } else {
                 self.line_number += 1;
-                let mut source = (&mut self.source).take(LONGEST_LINE);
+                let mut source = (&mut self.source).take(longest);
                 source.read_until(b'\n', &mut self.line)?;
             }
             let length = self.line.len() as u64;
             if length == 0 {
                 return Ok(None);
             }
-            ensure!(length < LONGEST_LINE, "the line is too long for a game");
+            ensure!(length < longest, "the line is too long for a game");
             // Files joined end to end may each bring a byte-order mark.
             let text = UTF_8.decode_with_bom_removal(&self.line).0;
             let mut line = &*text;
@@ -125,9 +129,9 @@ impl<'a> Reader<'a> {
         match &entry {
             Entry::Setup(setup) => {
                 check_version(setup.version.into())?;
-                self.has_setup = true;
+                self.size = Some(setup.size);
             }
-            _ if !self.has_setup => bail!("the results file's first line is missing"),
+            _ if self.size.is_none() => bail!("the results file's first line is missing"),
             Entry::Engine(conditions) => {
                 self.engines.extend(
                     conditions
@@ -137,6 +141,11 @@ impl<'a> Reader<'a> {
                 );
             }
             Entry::Game(game) => {
+                let size = game.start.size();
+                ensure!(
+                    self.size == Some(size),
+                    "the game is on {size}, which is not the size of its file"
+                );
                 for name in game.engines() {
                     ensure!(
                         self.engines.contains(name),
@@ -160,7 +169,7 @@ impl<'a> Reader<'a> {
         let header = header.filter(|header| header.r#type == "tilefish-results");
         match header.map(|header| check_version(header.version)) {
             Some(Err(newer)) => newer,
-            None if !self.has_setup && !line.contains("\"tilefish-results\"") => {
+            None if self.size.is_none() && !line.contains("\"tilefish-results\"") => {
                 anyhow!("this is not a Tilefish results file")
             }
             _ => {

@@ -9,21 +9,24 @@ use proptest::{
 };
 
 use super::*;
-use crate::game::Game;
+use crate::game::{Game, Rules, Size};
 
 const VERSION_1: &[u8] = include_bytes!("../../../tests/arena/version-1.jsonl");
 
+/// The seed decides the size too.
 fn played(seed: u64) -> GameRecord {
-    let mut game = Game::new(seed);
+    let size = Size::all().nth(seed as usize % 49).unwrap();
+    let mut game = Game::with_rules(seed, Rules::USUAL.on(size));
     let mut record = GameRecord::new("a", seed, game.board());
-    for turn in 0.. {
+    for turn in 0..300 {
         let legal: Vec<_> = game.board().legal_slides().collect();
         if legal.is_empty() {
             break;
         }
         let slide = legal[turn % legal.len()];
         let placement = game.slide(slide).unwrap();
-        record.push(slide, placement, Duration::from_nanos(turn as u64));
+        record.push(slide, placement);
+        record.usage.times.add(Duration::from_nanos(turn as u64));
     }
     record.finish(game.board(), game.score(), Ending::GameOver);
     record
@@ -63,7 +66,13 @@ fn a_file_joined_on_after_a_cut_at_any_byte_is_read_with_a_warning() {
 fn a_record_that_misstates_its_score_does_not_replay() {
     let mut record = played(1);
     record.score += 4;
-    assert!(record.replay().unwrap_err().to_string().contains("score"));
+    assert!(
+        record
+            .replay(|_, _| ())
+            .unwrap_err()
+            .to_string()
+            .contains("score")
+    );
 }
 
 proptest! {
@@ -76,7 +85,7 @@ proptest! {
     #[test]
     fn a_game_is_read_back_as_written_and_replays(seed: u64) {
         let record = played(seed);
-        prop_assert!(record.replay().unwrap().last().unwrap().is_over());
+        prop_assert!(record.replay(|_, _| ()).unwrap().is_over() || record.moves.count() == 300);
         let entry = Entry::Game(Box::new(record));
         let line = serde_json::to_string(&entry).unwrap();
         prop_assert_eq!(serde_json::from_str::<Entry>(&line).unwrap(), entry);
@@ -106,7 +115,7 @@ proptest! {
         bytes[at] = byte;
         for entry in Reader::new(&bytes[..], "file") {
             match entry {
-                Ok(Entry::Game(game)) => _ = game.replay(),
+                Ok(Entry::Game(game)) => _ = game.replay(|_, _| ()),
                 Ok(_) => {}
                 Err(error) => prop_assert!(error.to_string().starts_with("file, line ")),
             }

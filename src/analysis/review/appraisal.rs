@@ -1,11 +1,11 @@
 //! Appraises each turn: a quick look at all of them, then a deep search of the suspects.
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 
 use super::{game::PlayedGame, game::Turn, profile::Findings};
-use crate::analysis::judge::Look;
+use crate::analysis::judge::{EFFORT, Gauge, Look};
 use crate::engine::{Engine, Limits};
-use crate::game::{Board, Direction, Move};
+use crate::game::{Direction, Grid, Move};
 
 /// The depth of the look at every turn.
 const QUICK_DEPTH: u32 = 2;
@@ -19,6 +19,8 @@ const LAST_TURNS: usize = 10;
 const CONFIRMING_NODES: u64 = 20_000;
 /// A slide that adds less risk than this is no mistake.
 pub const LEAST_MISTAKE: f64 = 0.001;
+/// The same, in points.
+pub const LEAST_COST: f64 = 0.1;
 /// A game can be saved while its best slide has less risk than this.
 const EVEN_ODDS: f64 = 0.5;
 /// A deep search is not expected to save a board with more risk than this at the quick look.
@@ -31,6 +33,10 @@ pub struct Appraisal {
     pub best: Direction,
     pub best_risk: f64,
     pub played_risk: f64,
+    pub gauge: Gauge,
+    /// From a table: the points to be expected with the best slide, and with the one played.
+    pub points: Option<[f64; 2]>,
+    /// Whether no search could say more.
     pub is_deep: bool,
 }
 
@@ -38,10 +44,33 @@ impl Appraisal {
     /// Zero for a slide that the log leaves in doubt.
     pub fn added_risk(&self) -> f64 {
         if self.turn.certain {
-            self.played_risk - self.best_risk
+            (self.played_risk - self.best_risk).max(0.0)
         } else {
             0.0
         }
+    }
+
+    /// In points, if a table knows. Zero for a slide that the log leaves in doubt.
+    pub fn cost(&self) -> Option<f64> {
+        self.points.map(|[best, played]| {
+            if self.turn.certain {
+                best - played
+            } else {
+                0.0
+            }
+        })
+    }
+
+    /// What mistakes are ranked by.
+    fn harm(&self) -> f64 {
+        self.cost().unwrap_or(self.added_risk())
+    }
+
+    pub fn is_mistake(&self) -> bool {
+        self.cost()
+            .map_or(self.added_risk() >= LEAST_MISTAKE, |cost| {
+                cost >= LEAST_COST
+            })
     }
 }
 
@@ -115,9 +144,7 @@ impl Review {
             }
         }
 
-        let mut mistakes = worst_first(&appraisals, |j| {
-            j.is_deep && j.added_risk() >= LEAST_MISTAKE
-        });
+        let mut mistakes = worst_first(&appraisals, |j| j.is_deep && j.is_mistake());
         mistakes.truncate(top);
         Ok(Self {
             game,
@@ -134,11 +161,7 @@ fn worst_first(appraisals: &[Appraisal], wanted: impl Fn(&Appraisal) -> bool) ->
     let mut indices: Vec<usize> = (0..appraisals.len())
         .filter(|&i| wanted(&appraisals[i]))
         .collect();
-    indices.sort_by(|&a, &b| {
-        appraisals[b]
-            .added_risk()
-            .total_cmp(&appraisals[a].added_risk())
-    });
+    indices.sort_by(|&a, &b| appraisals[b].harm().total_cmp(&appraisals[a].harm()));
     indices
 }
 
@@ -154,14 +177,29 @@ fn before_sharpest_rises(appraisals: &[Appraisal]) -> impl Iterator<Item = usize
     rises.into_iter().take(SUSPECTS).map(|(index, _)| index)
 }
 
-/// A live board with each slide's risk by a search, and the best as the one played. The engine needs `MultiPV` 4.
-pub fn searched_look(engine: &mut Engine, board: Board, limits: &Limits) -> Result<Look> {
+/// A live board with each slide's risk, and the best as the one played. The engine needs `MultiPV` 4.
+///
+/// The risks come from a search if the engine's network has learned the rules, and are else exact.
+pub fn searched_look(engine: &mut Engine, board: Grid, limits: &Limits) -> Result<Look> {
+    ensure!(
+        engine.is_default(),
+        "a review measures the risk of losing, which only the default evaluator gives; leave out --set Evaluator"
+    );
+    if !engine.knows_risk(board.size()) {
+        let rules = engine.rules(board.size());
+        let mut look = Look::at_hand(board, rules);
+        let slides = engine
+            .shelf()
+            .table(rules)?
+            .map(|table| table.slides(board, EFFORT));
+        for (slide, prospects) in slides.transpose()?.flatten().unwrap_or_default() {
+            look.points.get_or_insert([-1.0; 4])[slide as usize] = prospects.points() as f32;
+        }
+        return Ok(look.with_slide(look.best()));
+    }
     let mut look = Look::new(board, Direction::Up, board);
     for line in engine.search(board, limits).lines().iter().rev() {
-        let risk = line.risk.context(
-            "a review measures the risk of losing, which only the default evaluator gives; leave \
-             out --set Evaluator",
-        )?;
+        let risk = line.risk.context("the network gave no risk")?;
         if let Move::Slide(slide) = line.first_move {
             look.risks[slide as usize] = (risk as f32).min(1.0 - f32::EPSILON);
             look = look.with_slide(slide);
@@ -189,6 +227,10 @@ fn appraise(engine: &mut Engine, turn: Turn, limits: &Limits) -> Result<Appraisa
         best: look.best(),
         best_risk: risk(look.best()),
         played_risk: risk(turn.slide),
-        is_deep: false,
+        gauge: look.gauge,
+        points: look
+            .points
+            .map(|points| [look.best(), turn.slide].map(|slide| points[slide as usize].into())),
+        is_deep: look.gauge == Gauge::AtHand,
     })
 }

@@ -4,12 +4,12 @@
 //! with its placements, which is played out.
 
 use super::game::{PlayedGame, Problem, Stretch, Turn};
-use crate::game::{Board, Cell, Direction, Move, Placement, Position, Side};
+use crate::game::{Direction, Grid, Move, Placement, Position, Side};
 
 /// A board, with what stands between it and the next.
 pub struct Passage {
     pub line: u64,
-    pub board: Board,
+    pub board: Grid,
     pub moves: Vec<(u64, Move)>,
     /// The first text that looked like a board and was none.
     pub unreadable: Option<Problem>,
@@ -64,9 +64,13 @@ pub fn connect(passages: &[Passage]) -> PlayedGame {
 
 /// Whether a board that no move leads to from the `last` one is the first of another game. It is
 /// if that one is lost, or if this is at most one move old: some logs leave the first board out.
-fn starts_a_game(board: Board, last: Board) -> bool {
-    let is_young = board.tile_sum() <= 12 && board.empty_cells().count() >= 13;
+fn starts_a_game(board: Grid, last: Grid) -> bool {
+    let is_young = board.tile_sum() <= 12 && tiles(board) <= 3;
     last.is_over() || is_young && board.tile_sum() <= last.tile_sum()
+}
+
+fn tiles(board: Grid) -> usize {
+    board.size().area() - board.empty_cells().count()
 }
 
 fn gap(from: &Passage, to: &Passage) -> Problem {
@@ -91,7 +95,7 @@ impl Stretch {
 
     /// Whether the game's two first tiles are still to come.
     fn is_opening(&self) -> bool {
-        self.turns.is_empty() && self.last.empty_cells().count() > 14
+        self.turns.is_empty() && tiles(self.last) < 2
     }
 
     /// Plays a list of moves, up to the first that is illegal.
@@ -122,7 +126,7 @@ impl Stretch {
     }
 
     /// Goes on to `next` if it is the same board, or a slide, a placement or both away.
-    fn reach(&mut self, next: Board, from: &Passage, heed_names: bool) -> bool {
+    fn reach(&mut self, next: Grid, from: &Passage, heed_names: bool) -> bool {
         let board = self.last;
         if next == board {
             return true;
@@ -148,7 +152,7 @@ impl Stretch {
 }
 
 /// Each slide that leads to `next`, with its placement unless `next` comes before that.
-fn fitting(board: Board, next: Board) -> Vec<(Direction, Option<Placement>)> {
+fn fitting(board: Grid, next: Grid) -> Vec<(Direction, Option<Placement>)> {
     let explain = |slide: Direction| {
         let (slid, _) = board.slide(slide)?;
         let placement = placement_between(slid, next);
@@ -172,7 +176,7 @@ fn names_are_reliable(passages: &[Passage]) -> bool {
     10 * wrong <= checked
 }
 
-fn turn_between(board: Board, next: Board, from: &Passage, heed_names: bool) -> Option<Turn> {
+fn turn_between(board: Grid, next: Grid, from: &Passage, heed_names: bool) -> Option<Turn> {
     let mut fitting = fitting(board, next);
     if heed_names && fitting.iter().any(|&(slide, _)| from.names(slide)) {
         fitting.retain(|&(slide, _)| from.names(slide));
@@ -183,9 +187,12 @@ fn turn_between(board: Board, next: Board, from: &Passage, heed_names: bool) -> 
     Some(turn)
 }
 
-fn placement_between(before: Board, after: Board) -> Option<Placement> {
-    let index = (0..16).find(|&index| before.0[index] != after.0[index])?;
-    let (cell, is_four) = (Cell::new(index)?, after.0[index] == 2);
+fn placement_between(before: Grid, after: Grid) -> Option<Placement> {
+    let cell = before
+        .size()
+        .cells()
+        .find(|&cell| before.exponent(cell) != after.exponent(cell))?;
+    let is_four = after.exponent(cell) == 2;
     let placement = Placement { cell, is_four };
     (before.place(placement)? == after).then_some(placement)
 }

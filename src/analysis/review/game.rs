@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use crate::analysis::record::Ending;
-use crate::game::{Board, Direction, Placement, Rules};
+use crate::game::{Direction, Grid, Placement, Rules};
 
 /// The turns that could be read. At a gap in a log, or its next game, another stretch starts.
 #[derive(Default)]
@@ -17,9 +17,9 @@ pub struct PlayedGame {
 
 /// An unbroken run of turns.
 pub struct Stretch {
-    pub start: Board,
+    pub start: Grid,
     pub turns: Vec<Turn>,
-    pub last: Board,
+    pub last: Grid,
     /// Whether it goes on with the game of the stretch before.
     pub follows_gap: bool,
 }
@@ -30,14 +30,14 @@ pub struct Tally {
     pub moves: usize,
     /// The points of the moves that were read.
     pub score: u64,
-    pub largest_tile: u32,
+    pub largest_tile: u64,
     pub lost: bool,
 }
 
 #[derive(Clone, Copy)]
 pub struct Turn {
     /// The board before the slide.
-    pub board: Board,
+    pub board: Grid,
     pub slide: Direction,
     /// False if another slide would explain the log as well.
     pub certain: bool,
@@ -68,7 +68,7 @@ pub struct Origin {
     #[serde(skip)]
     pub rules: Rules,
     #[serde(skip)]
-    pub target: Option<u32>,
+    pub target: Option<u64>,
 }
 
 impl Problem {
@@ -80,7 +80,7 @@ impl Problem {
 
 impl Turn {
     pub fn new(
-        board: Board,
+        board: Grid,
         slide: Direction,
         placement: Option<Placement>,
         line: Option<u64>,
@@ -114,7 +114,7 @@ impl PlayedGame {
             let last = stretches[stretches.len() - 1].last;
             Tally {
                 moves: turns.count(),
-                score: slid.map(|(_, points)| u64::from(points)).sum(),
+                score: slid.fold(0, |sum: u64, (_, points)| sum.saturating_add(points)),
                 largest_tile: last.largest_tile(),
                 lost: last.is_over(),
             }
@@ -124,11 +124,11 @@ impl PlayedGame {
 }
 
 impl Stretch {
-    pub fn moves(&self) -> impl Iterator<Item = (Direction, Option<Placement>)> {
+    pub fn moves(&self) -> impl ExactSizeIterator<Item = (Direction, Option<Placement>)> {
         self.turns.iter().map(|turn| (turn.slide, turn.placement))
     }
 
-    pub fn new(start: Board) -> Self {
+    pub fn new(start: Grid) -> Self {
         Self {
             start,
             turns: Vec::new(),

@@ -1,6 +1,6 @@
 //! What kind of mistake a slide was, by how its board differs from the best slide's.
 
-use crate::game::Board;
+use crate::game::{AnyBoard, Grid};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
 #[serde(rename_all = "snake_case")]
@@ -22,7 +22,7 @@ impl Habit {
     ];
 
     /// The first habit that tells the board after the slide `played` from the one after the `best`.
-    pub fn of(played: Board, best: Board) -> Self {
+    pub fn of(played: Grid, best: Grid) -> Self {
         if can_end(played) && !can_end(best) {
             Self::DeadEnd
         } else if is_cornered(best) && !is_cornered(played) {
@@ -59,27 +59,23 @@ impl Habit {
     }
 }
 
-fn can_end(board: Board) -> bool {
+fn can_end(board: Grid) -> bool {
     board
         .legal_placements()
-        .any(|placement| board.place(placement).is_some_and(Board::is_over))
+        .any(|placement| board.place(placement).is_some_and(Grid::is_over))
 }
 
-fn is_cornered(board: Board) -> bool {
-    [0, 3, 12, 15]
+fn is_cornered(board: Grid) -> bool {
+    let (bottom, right) = (8 * (board.size().rows() - 1), board.size().columns() - 1);
+    [0, right, bottom, bottom + right]
         .iter()
-        .any(|&corner| board.tiles()[corner] == board.largest_tile())
+        .any(|&corner| board.cells[corner] == board.largest_exponent())
 }
 
 /// How far the tiles of each row and column are from only rising or only falling, in doublings.
-fn disorder(board: Board) -> u32 {
-    let of_line = |cells: [usize; 4]| {
-        let tiles = Vec::from_iter(
-            cells
-                .into_iter()
-                .map(|cell| board.0[cell])
-                .filter(|&exponent| exponent > 0),
-        );
+fn disorder(board: Grid) -> u32 {
+    let of_line = |cells: &[u8]| {
+        let tiles = Vec::from_iter(cells.iter().copied().filter(|&exponent| exponent > 0));
         let climb = |from: usize| {
             tiles
                 .windows(2)
@@ -88,11 +84,10 @@ fn disorder(board: Board) -> u32 {
         };
         climb(0).min(climb(1))
     };
-    (0..4)
-        .map(|line| {
-            of_line([0, 1, 2, 3].map(|at| 4 * line + at))
-                + of_line([0, 4, 8, 12].map(|at| line + at))
-        })
+    board
+        .rows()
+        .chain(board.transposed().rows())
+        .map(of_line)
         .sum()
 }
 

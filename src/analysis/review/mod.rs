@@ -13,5 +13,4 @@ pub use appraisal::{Review, confirmed_mistakes, searched_look};
 pub use game::PlayedGame;
 pub use habits::Habit;
 pub use profile::Profile;
-pub use show::no_mistakes;
 pub use source::{Choice, read};

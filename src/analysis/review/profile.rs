@@ -6,8 +6,9 @@ use anyhow::Result;
 use serde::Serialize;
 
 use super::{appraisal::LEAST_MISTAKE, habits::Habit};
-use crate::analysis::{judge::Judge, judge::Look, record::Ending, record::GameRecord};
-use crate::game::{Board, Direction, Placement};
+use crate::analysis::judge::{Gauge, Judge, Look};
+use crate::analysis::record::{Ending, GameRecord};
+use crate::game::{Direction, Grid, Placement};
 
 /// The most mistakes that are kept to be saved.
 const MOST_MISTAKES: usize = 1000;
@@ -15,7 +16,7 @@ const MOST_MISTAKES: usize = 1000;
 /// a plan of its own, and does worse for playing the judge's slide.
 const CLEAR: f64 = 1.5;
 /// A bot that mostly reaches this tile sees further than the judge, which does not search.
-const BEYOND_THE_JUDGE: u32 = 16384;
+const BEYOND_THE_JUDGE: u64 = 16384;
 
 /// The sums of the games so far.
 #[derive(Default)]
@@ -72,15 +73,17 @@ pub fn blame(look: &Look) -> Option<(Habit, f64)> {
 
 impl Profile {
     /// Adds a game: each unbroken run of its turns, with the board that the run starts from.
-    pub fn add<Turns: Iterator<Item = (Direction, Option<Placement>)>>(
+    pub fn add<Turns: ExactSizeIterator<Item = (Direction, Option<Placement>)>>(
         &mut self,
         judge: &Judge,
-        runs: impl IntoIterator<Item = (Board, Turns)>,
+        four_chance: f64,
+        runs: impl IntoIterator<Item = (Grid, Turns)>,
     ) -> Result<()> {
         let mut is_strong = false;
         for (start, turns) in runs {
-            judge.follow(start, turns, |look| {
-                is_strong |= start.largest_tile() < BEYOND_THE_JUDGE
+            judge.follow(start, four_chance, turns, |look| {
+                is_strong |= look.gauge == Gauge::Learned
+                    && start.largest_tile() < BEYOND_THE_JUDGE
                     && look.after.largest_tile() >= BEYOND_THE_JUDGE;
                 self.add_look(look);
             })?;
@@ -93,7 +96,7 @@ impl Profile {
         Ok(())
     }
 
-    pub fn add_record(&mut self, judge: &Judge, game: &GameRecord) -> Result<()> {
+    pub fn add_record(&mut self, judge: &Judge, four_chance: f64, game: &GameRecord) -> Result<()> {
         match self.forfeits.iter_mut().find(|kind| kind.end == game.end) {
             Some(kind) => kind.games += 1,
             None => self
@@ -104,7 +107,7 @@ impl Profile {
                     cause: game.cause.clone().unwrap_or_default(),
                 })),
         }
-        self.add(judge, [(game.start, game.moves.played())])
+        self.add(judge, four_chance, [(game.start, game.played())])
     }
 
     fn add_look(&mut self, look: &Look) {
@@ -161,7 +164,7 @@ mod tests {
 
     fn findings(games: &[GameRecord]) -> Findings {
         let (mut profile, judge) = (Profile::default(), Judge::built_in().unwrap());
-        (games.iter()).for_each(|game| profile.add_record(&judge, game).unwrap());
+        (games.iter()).for_each(|game| profile.add_record(&judge, 10.0, game).unwrap());
         profile.findings().unwrap()
     }
 
@@ -180,7 +183,7 @@ mod tests {
                     slide = look.best();
                 }
             };
-            judge.follow(game.board(), turn, mend).unwrap();
+            judge.follow(game.board().into(), 10.0, turn, mend).unwrap();
             slide
         })
     }

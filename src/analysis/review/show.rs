@@ -2,9 +2,9 @@
 
 use serde_json::{Value, json};
 
-use super::{Review, appraisal::Appraisal, appraisal::LEAST_MISTAKE};
-use crate::analysis::record::Ending;
-use crate::game::Board;
+use super::{Review, appraisal::Appraisal, appraisal::LEAST_COST, appraisal::LEAST_MISTAKE};
+use crate::analysis::{judge::Gauge, record::Ending};
+use crate::game::{Grid, Size};
 use crate::notation::words::{self, counted, drawn, grouped, indented, printable};
 
 /// The version of the JSON form.
@@ -28,7 +28,7 @@ impl Review {
             text += &drawn(appraisal.turn.board);
         }
         if self.mistakes.is_empty() {
-            text += &format!("\n{}\n", no_mistakes());
+            text += &format!("\n{}\n", self.no_mistakes());
         }
         if let Some(verdict) = self.ending() {
             text += &format!("\n{verdict}\n");
@@ -43,7 +43,7 @@ impl Review {
     pub fn json(&self) -> Value {
         let turn = |&index: &usize| {
             let appraisal = &self.appraisals[index];
-            json!({
+            let mut fields = json!({
                 "move": index + 1,
                 "line": appraisal.turn.line,
                 "board": appraisal.turn.board.to_string(),
@@ -52,11 +52,20 @@ impl Review {
                 "played_risk": appraisal.played_risk,
                 "best_risk": appraisal.best_risk,
                 "added_risk": appraisal.added_risk(),
-            })
+            });
+            if let Some(moves) = appraisal.gauge.horizon() {
+                fields["horizon"] = moves.into();
+            }
+            if let Some([best, played]) = appraisal.points {
+                (fields["best_points"], fields["played_points"]) = (best.into(), played.into());
+                fields["cost"] = appraisal.cost().into();
+            }
+            fields
         };
         let games = self.game.tallies();
-        json!({
+        let mut fields = json!({
             "version": VERSION,
+        "size": self.last_board().size().to_string(),
             "game": self.game.origin,
             "moves": self.appraisals.len(),
             "score": games.last().map(|game| game.score),
@@ -67,14 +76,47 @@ impl Review {
             "last_chance": self.last_chance.as_ref().map(turn),
             "problems": self.game.problems,
             "profile": self.profile,
-        })
+        });
+        if let Some(cost) = self.cost() {
+            (fields["cost"], fields["costs"]) = (
+                cost.into(),
+                self.appraisals.iter().map(Appraisal::cost).collect(),
+            );
+        }
+        fields
     }
 
-    fn last_board(&self) -> Board {
+    /// The points that all the slides gave away, if a table knows.
+    fn cost(&self) -> Option<f64> {
+        self.appraisals
+            .iter()
+            .filter_map(Appraisal::cost)
+            .reduce(|sum, cost| sum + cost)
+    }
+
+    /// What its risks are the chance of.
+    pub fn gauge(&self) -> Gauge {
+        self.appraisals
+            .last()
+            .map_or(Gauge::Learned, |appraisal| appraisal.gauge)
+    }
+
+    pub fn no_mistakes(&self) -> String {
+        match self.cost() {
+            Some(_) => format!("No move cost {LEAST_COST} points."),
+            None => format!(
+                "No move was found to add {} to the risk of losing{}.",
+                percent(LEAST_MISTAKE),
+                self.gauge().within()
+            ),
+        }
+    }
+
+    fn last_board(&self) -> Grid {
         self.game
             .stretches
             .last()
-            .map_or(Board::EMPTY, |stretch| stretch.last)
+            .map_or(Grid::empty(Size::USUAL), |stretch| stretch.last)
     }
 
     pub fn caveat(&self) -> Option<String> {
@@ -112,13 +154,19 @@ impl Review {
         let state = match self.game.origin.as_ref().map(|origin| origin.end) {
             Some(end) if end.is_forfeit() => "forfeited",
             Some(Ending::Target) => "target reached",
+            Some(Ending::MoveLimit) => "move limit reached",
             _ if self.lost => "lost",
             _ => "not finished",
         };
         let games = self.game.tallies();
         let scores = Vec::from_iter(games.iter().map(|game| grouped(game.score as f64)));
+        let size = Some(self.last_board().size()).filter(|&size| size != Size::USUAL);
+        let on_size = size.map_or(String::new(), |size| format!(" on {size}"));
+        let cost = self.cost().map_or(String::new(), |cost| {
+            format!(" Beside perfect play, the slides cost {cost:.1} points.")
+        });
         let end = format!(
-            "largest tile {}, {state}.",
+            "largest tile {}{on_size}, {state}.{cost}",
             self.last_board().largest_tile()
         );
         let Some(origin) = &self.game.origin else {
@@ -156,31 +204,40 @@ impl Review {
             return self.lost.then(|| never.into());
         };
         let appraisal = &self.appraisals[index];
-        let what = if appraisal.added_risk() >= LEAST_MISTAKE {
+        let what = if appraisal.is_mistake() {
             mistake(appraisal)
         } else {
             let (slide, risk) = (appraisal.turn.slide, percent(appraisal.played_risk));
-            format!("{slide} was right, at a risk of {risk}, and the next tile was unlucky.")
+            let unlucky = if appraisal.gauge == Gauge::Learned {
+                "the next tile was"
+            } else {
+                "the next tiles were"
+            };
+            format!(
+                "{slide} was right, at a risk of {risk}{}, and {unlucky} unlucky.",
+                appraisal.gauge.within()
+            )
         };
         Some(format!("Last chance, move {}: {what}", self.place(index)))
     }
 }
 
 fn mistake(appraisal: &Appraisal) -> String {
+    if let Some([best, played]) = appraisal.points {
+        let (slide, cost) = (appraisal.turn.slide, best - played);
+        return format!(
+            "{slide} cost {cost:.1} points ({played:.1} to be expected, against {best:.1} for {}).",
+            appraisal.best
+        );
+    }
     format!(
-        "{} added {} to the risk of losing ({}, against {} for {}).",
+        "{} added {} to the risk of losing{} ({}, against {} for {}).",
         appraisal.turn.slide,
         percent(appraisal.added_risk()),
+        appraisal.gauge.within(),
         percent(appraisal.played_risk),
         percent(appraisal.best_risk),
         appraisal.best,
-    )
-}
-
-pub fn no_mistakes() -> String {
-    format!(
-        "No move was found to add {} to the risk of losing.",
-        percent(LEAST_MISTAKE)
     )
 }
 

@@ -27,7 +27,7 @@ impl Findings {
 
     pub fn page_data(&self, name: &str) -> Value {
         let habits = self.dear_habits().map(|habit| {
-            json!({"title": habit.habit.advice(), "sentences": habit.sentences(), "cells": habit.example.board.exponents()})
+            json!({"title": habit.habit.advice(), "sentences": habit.sentences(), "cells": habit.example.board.exponents(), "columns": habit.example.board.size().columns()})
         });
         json!({"title": self.title(name), "habits": Vec::from_iter(habits), "forfeits": self.forfeit_sentences()})
     }
@@ -67,9 +67,10 @@ impl HabitFigures {
                 100.0 * self.share
             ),
             format!(
-                "Here {} added {} to the risk of losing; {} was best.",
+                "Here {} added {} to the risk of losing{}; {} was best.",
                 example.slide,
                 percent(example.added_risk()),
+                example.gauge.within(),
                 example.best()
             ),
         ]

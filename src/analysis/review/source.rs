@@ -7,7 +7,7 @@ use anyhow::{Context, Result, bail, ensure};
 use super::connect::{Passage, connect};
 use super::game::{Origin, PlayedGame, Problem, Stretch, Turn};
 use crate::analysis::record::{Entry, GameRecord, Reader, Setup};
-use crate::game::Board;
+use crate::game::{Grid, Rules};
 use crate::notation::{BoardError, Item, file, file::Format};
 
 /// Which games of a results file to choose from. The one with the lowest score is reviewed.
@@ -26,7 +26,7 @@ pub fn read(
     name: &str,
     format: &Format,
     choice: &Choice,
-    each: &mut dyn FnMut(&GameRecord) -> Result<()>,
+    each: &mut dyn FnMut(&GameRecord, Rules) -> Result<()>,
 ) -> Result<PlayedGame> {
     let cannot_read = || format!("cannot read {name}");
     let mut head = Vec::new();
@@ -63,7 +63,7 @@ fn from_results(
     mut reader: Reader,
     name: &str,
     choice: &Choice,
-    each: &mut dyn FnMut(&GameRecord) -> Result<()>,
+    each: &mut dyn FnMut(&GameRecord, Rules) -> Result<()>,
 ) -> Result<PlayedGame> {
     let mut worst: Option<(Box<GameRecord>, Setup)> = None;
     let (mut setup, mut engines, mut among) = (Setup::default(), Vec::new(), 0);
@@ -78,7 +78,7 @@ fn from_results(
         format!("the game of {engine:?} on seed {seed} in {name} is damaged")
     };
     // A game forfeited at once has no move to review.
-    let order = |game: &GameRecord| (game.moves.turns().len() == 0, game.score, game.seed);
+    let order = |game: &GameRecord| (game.moves.count() == 0, game.score, game.seed);
     for entry in &mut reader {
         match entry? {
             Entry::Setup(found) => setup = found,
@@ -86,7 +86,7 @@ fn from_results(
             Entry::Engine(conditions) => engines.push(conditions.name),
             Entry::Game(game) if is_chosen(&game) => {
                 among += 1;
-                each(&game).with_context(|| damaged(&game))?;
+                each(&game, setup.rules()).with_context(|| damaged(&game))?;
                 if worst
                     .as_ref()
                     .is_none_or(|worst| order(&game) < order(&worst.0))
@@ -103,14 +103,16 @@ fn from_results(
         let wanted: String = by.chain(on).collect();
         bail!("{name} holds no game{wanted}; its engines are {engines:?}");
     };
-    let boards = record.replay().with_context(|| damaged(&record))?;
-    let mut stretch = Stretch::new(record.start);
-    for (&board, (slide, placement)) in boards.iter().zip(record.moves.turns()) {
-        stretch
-            .turns
-            .push(Turn::new(board, slide, Some(placement), None));
-    }
-    stretch.last = boards[boards.len() - 1];
+    let (mut stretch, mut turns) = (Stretch::new(record.start), record.played());
+    let add = |board, _| {
+        stretch.turns.extend(
+            turns
+                .next()
+                .map(|(slide, tile)| Turn::new(board, slide, tile, None)),
+        )
+    };
+    stretch.last = record.replay(add).with_context(|| damaged(&record))?;
+    drop(turns);
     Ok(PlayedGame {
         stretches: vec![stretch],
         problems: Vec::new(),
@@ -141,13 +143,13 @@ fn from_text(source: impl Read, format: &Format) -> io::Result<PlayedGame> {
             unreadable: None,
         };
         match (item, passages.last_mut()) {
-            (Ok(Item::Record(moves)), _) => passages.push(passage(Board::EMPTY, moves)),
+            (Ok(Item::Record(size, moves)), _) => passages.push(passage(Grid::empty(size), moves)),
             (Ok(Item::Board(board) | Item::Later(board)), _) => {
                 passages.push(passage(board, Vec::new()))
             }
             (Ok(Item::Move(played)), Some(last)) => last.moves.push((line, played)),
             // Stray numbers and other data are usual in a log.
-            (Ok(_) | Err(BoardError::CellCount(..4) | BoardError::NoBoard(_)), _) => {}
+            (Ok(_) | Err(BoardError::CellCount(..4, _) | BoardError::NoBoard(_)), _) => {}
             (Err(error), last) => {
                 let first = last.map_or(&mut before, |last| &mut last.unreadable);
                 first.get_or_insert(Problem::new(line, error));

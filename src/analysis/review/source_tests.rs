@@ -39,7 +39,7 @@ fn parse(text: &str) -> Result<PlayedGame> {
         "log",
         &Format::default(),
         &Choice::default(),
-        &mut |_| Ok(()),
+        &mut |_, _| Ok(()),
     )
 }
 
@@ -66,11 +66,11 @@ fn assert_reads(steps: &[Step], last: Board, text: &str) -> PlayedGame {
     assert!(causes.is_empty(), "{:?}\n{start}", causes[0]);
     assert_eq!(
         (game.turns().count(), game.stretches[0].last),
-        (steps.len(), last),
+        (steps.len(), last.into()),
         "{start}"
     );
     for (turn, step) in game.turns().zip(steps) {
-        assert_eq!(turn.board, step.board, "{start}");
+        assert_eq!(turn.board, step.board.into(), "{start}");
         if turn.certain {
             assert_eq!(
                 (turn.slide, turn.placement),

@@ -81,7 +81,7 @@ pub struct Compared {
 }
 
 impl Compared {
-    pub fn new(games: &[Outcome], target: Option<u32>) -> Self {
+    pub fn new(games: &[Outcome], target: Option<u64>) -> Self {
         let both = |measure| {
             [
                 Results::raw(games, measure),

@@ -26,14 +26,14 @@ const UNSEEN_SCORE: f64 = 0.4;
 pub enum Measure {
     Score,
     /// 1 for a game that reaches this tile, and else 0.
-    Tile(u32),
+    Tile(u64),
 }
 
 /// How one game came out.
 #[derive(Clone, Debug, Default)]
 pub struct Outcome {
     pub score: u64,
-    pub largest_tile: u32,
+    pub largest_tile: u64,
     pub luck: Option<Luck>,
     /// Above zero if the slides were much like the judge's.
     pub agreement: f64,
@@ -114,6 +114,7 @@ impl Results {
             let lucks = Vec::from_iter(games.iter().map(|game| {
                 let steps = game.luck.iter().flat_map(Luck::steps);
                 steps.map(|(step, luck)| weights[step] * luck).sum::<f64>()
+                    + measure.exact_luck(game)
             }));
             let fitted = (0..games.len()).filter(|game| game % FOLDS != fold);
             let scale = scale(fitted.map(|game| (lucks[game], raw.values[game])));
@@ -154,7 +155,7 @@ impl Results {
 }
 
 /// The share of games that reached a tile: raw, and at its sharpest.
-pub fn tile_rate(games: &[Outcome], tile: u32) -> [Estimate; 2] {
+pub fn tile_rate(games: &[Outcome], tile: u64) -> [Estimate; 2] {
     let hits = games
         .iter()
         .filter(|game| game.largest_tile >= tile)
@@ -178,6 +179,18 @@ impl Measure {
         }
     }
 
+    /// A game's luck in this measure's own unit, if a table has judged it.
+    fn exact_luck(self, game: &Outcome) -> f64 {
+        let place = match self {
+            Self::Score => 0,
+            Self::Tile(tile) => tile.ilog2() as usize,
+        };
+        game.luck
+            .as_ref()
+            .and_then(|luck| luck.exact.get(place))
+            .map_or(0.0, |&luck| luck.into())
+    }
+
     /// About the result of a game that ends in this step, up to a constant.
     fn at_step(self, step: usize) -> f64 {
         let sum = step as u32 * Luck::STEP_TILE;
@@ -186,7 +199,7 @@ impl Measure {
                 .filter(|exponent| sum >> exponent & 1 == 1)
                 .map(|exponent| f64::from((exponent - 1) << exponent))
                 .sum(),
-            Self::Tile(tile) => f64::from(sum >= tile),
+            Self::Tile(tile) => f64::from(u64::from(sum) >= tile),
         }
     }
 }

@@ -19,7 +19,7 @@ pub fn with_interval(estimate: Estimate, show: impl Fn(f64) -> String) -> String
 /// Says what difference from an engine with these games a run of `planned` games each can detect.
 pub fn detectable(
     games: &[Outcome],
-    target: Option<u32>,
+    target: Option<u64>,
     planned: u64,
     name: &str,
 ) -> Option<String> {

@@ -6,7 +6,7 @@ use serde::{Serialize, Serializer};
 
 use crate::cli::shared::answering::answer_files;
 use crate::cli::shared::reading::Reading;
-use crate::cli::shared::searching::{Searching, list_risks, require_risks};
+use crate::cli::shared::searching::{Searching, list_risks, pass_on_warning, require_risks};
 use crate::engine::Limits;
 use crate::game::Move;
 
@@ -38,9 +38,12 @@ pub struct Arguments {
 #[derive(Serialize)]
 struct Answer {
     board: String,
+    size: String,
     bestmove: String,
     depth: u32,
     nodes: u64,
+    /// Whether a table gave the answer.
+    exact: bool,
     moves: ByMove,
     #[serde(skip_serializing_if = "Option::is_none")]
     risks: Option<ByMove>,
@@ -76,6 +79,7 @@ pub fn run(arguments: Arguments) -> anyhow::Result<ExitCode> {
         arguments.json,
         &mut |board| {
             let analysis = engine.search(board, &limits);
+            pass_on_warning(&mut engine);
             let lines = analysis.lines();
             let bestmove = analysis
                 .best_move()
@@ -87,14 +91,21 @@ pub fn run(arguments: Arguments) -> anyhow::Result<ExitCode> {
                     .filter_map(|line| Some((line.first_move, line.risk?)));
                 Ok(serde_json::to_string(&Answer {
                     board: board.to_string(),
+                    size: board.size().to_string(),
                     bestmove,
                     depth: analysis.depth,
                     nodes: analysis.nodes,
+                    exact: analysis.table_hits > 0,
                     moves: ByMove(values.collect()),
-                    risks: engine.knows_risk().then(|| ByMove(risks.collect())),
+                    risks: engine
+                        .knows_risk(board.size())
+                        .then(|| ByMove(risks.collect())),
                 })?)
             } else if arguments.risk && !lines.is_empty() {
-                Ok(format!("{bestmove:5}  risk: {}", list_risks(lines)))
+                Ok(format!(
+                    "{bestmove:5}  {}",
+                    list_risks(board, engine.rules(board.size()), lines)
+                ))
             } else {
                 Ok(bestmove)
             }

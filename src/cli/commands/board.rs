@@ -20,7 +20,7 @@ use crate::cli::shared::searching::{Searching, require_risks};
 use crate::engine::Limits;
 use crate::host::arena::{Exhibition, Patience, Terms, Watch, is_interrupted, name_apart, try_out};
 use crate::host::http::listen;
-use crate::pages::board::{Analyst, Bot};
+use crate::pages::board::{Analyst, Bot, Hinter};
 
 /// For a move of Tilefish, and of another engine, that is being watched.
 const OWN_MOVETIME: Duration = Duration::from_millis(1);
@@ -68,7 +68,7 @@ pub fn run(arguments: Arguments) -> Result<ExitCode> {
     let Arguments { searching, .. } = arguments;
     let engine = searching.engine()?;
     require_risks(&engine, "the board")?;
-    let rules = engine.rules();
+    let rules = engine.rules(arguments.reading.size.unwrap_or_default());
     let Limits {
         movetime,
         depth,
@@ -105,7 +105,7 @@ pub fn run(arguments: Arguments) -> Result<ExitCode> {
             judge: Judge::built_in()?,
             format: arguments.reading.format(),
             watch_limits: searching.limits_or(Limits::movetime(OWN_MOVETIME)),
-            hinter: engine.into(),
+            hinter: Hinter::new(engine, rules.size),
             new_engine: Box::new(move || searching.engine()),
         };
         let analyst = Arc::new(analyst);

@@ -7,6 +7,7 @@ use anyhow::Result;
 
 use super::arena::{INTERRUPTED, Waits};
 use crate::cli::shared::output::{stdout, usage};
+use crate::game::Size;
 use crate::host::arena::check::{Departure, Rule, Subject};
 use crate::host::arena::{EngineSpec, Terms, Watch, check, is_interrupted};
 use crate::notation::words::indented;
@@ -31,6 +32,9 @@ pub struct Arguments {
     /// The engine's command, in quotes, and then any of dir=D option.NAME=VALUE
     #[arg(value_name = "CMD", required = true)]
     engine: Vec<String>,
+    /// Also require that it plays this size, such as 3x3
+    #[arg(long, value_name = "ROWSxCOLUMNS", default_value_t)]
+    size: Size,
     /// Fail on optional rules too
     #[arg(long, conflicts_with = "required")]
     strict: bool,
@@ -49,7 +53,7 @@ pub fn run(arguments: Arguments) -> Result<ExitCode> {
     let spec = spec.map_err(|error| usage(format_args!("{error:#}")))?;
     let _watch = Watch::start()?;
     let mut checker = Checker {
-        subject: Subject::new(spec, arguments.waits.patience()),
+        subject: Subject::new(spec, arguments.waits.patience(), arguments.size),
         out: stdout(),
         verbose: arguments.verbose,
         unexplained: false,
@@ -57,12 +61,13 @@ pub fn run(arguments: Arguments) -> Result<ExitCode> {
 
     checker.heading("Required by the arena")?;
     let failed = ("FAIL", AnsiColor::Red.on_default().bold());
-    let (first, rest) = check::REQUIRED.split_at(1);
-    let is_alive = checker.failures(first, failed, true)? == 0;
+    let rules = check::required(arguments.size);
+    let (first, rest) = rules.split_at(1);
+    let is_alive = checker.failures(first.iter().copied(), failed, true)? == 0;
     let mut required = 1;
     let mut optional = None;
     if is_alive {
-        required = checker.failures(rest, failed, true)?;
+        required = checker.failures(rest.iter().copied(), failed, true)?;
     }
     if is_alive && !arguments.required && !is_interrupted() {
         checker.heading("\nOptional")?;
@@ -74,7 +79,7 @@ pub fn run(arguments: Arguments) -> Result<ExitCode> {
     }
 
     let out = &mut checker.out;
-    let all = check::REQUIRED.len();
+    let all = rules.len();
     if arguments.verbose {
         writeln!(out)?;
     }

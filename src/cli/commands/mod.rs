@@ -11,6 +11,7 @@ mod play;
 mod quiz;
 mod report;
 mod review;
+mod solve;
 mod train;
 mod tune;
 
@@ -26,6 +27,7 @@ pub enum Command {
     Check(check::Arguments),
     Review(review::Arguments),
     Quiz(quiz::Arguments),
+    Solve(solve::Arguments),
     Train(train::Arguments),
     Tune(tune::Arguments),
     Completions(completions::Arguments),
@@ -44,6 +46,7 @@ impl Command {
             Self::Check(arguments) => check::run(arguments),
             Self::Review(arguments) => review::run(arguments),
             Self::Quiz(arguments) => quiz::run(arguments),
+            Self::Solve(arguments) => solve::run(arguments),
             Self::Train(arguments) => train::run(arguments),
             Self::Tune(arguments) => tune::run(arguments),
             Self::Completions(arguments) => completions::run(arguments),

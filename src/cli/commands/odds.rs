@@ -31,7 +31,7 @@ pub struct Arguments {
     files: Vec<PathBuf>,
     /// The tile to reach [default: twice the board's largest]
     #[arg(long, value_parser = tile_from)]
-    tile: Option<u32>,
+    tile: Option<u64>,
     /// The odds of an ordinary player, in place of the engine's
     #[arg(long, conflicts_with_all = ["movetime", "depth", "nodes"])]
     ordinary: bool,
@@ -105,7 +105,17 @@ fn text(odds: &Odds) -> String {
         overall,
         ..
     } = *odds;
-    if games == 0 {
+    if odds.is_exact && !odds.moves.is_empty() && odds.board.largest_tile() < tile {
+        let slides = odds
+            .moves
+            .iter()
+            .map(|(slide, chance)| format!("\n  {slide:5} {:8.4}%", 100.0 * chance.value));
+        return format!(
+            "{tile}: {:.4}%, exactly, with perfect play{}",
+            100.0 * overall.value,
+            String::from_iter(slides)
+        );
+    } else if games == 0 {
         let why = if overall.value > 0.0 {
             "it is on the board"
         } else {

@@ -13,13 +13,17 @@ use anyhow::{Context, bail, ensure};
 use crate::analysis::record::{Conditions, Ending, Entry, GameRecord, Setup};
 use crate::cli::shared::making::drawn_seed;
 use crate::cli::shared::output;
+use crate::cli::shared::output::usage;
 use crate::cli::shared::reading::notation;
 use crate::cli::shared::screen::Screen;
-use crate::cli::shared::searching::{Searching, list_risks, milliseconds, require_risks};
+use crate::cli::shared::searching::{
+    Searching, list_risks, milliseconds, pass_on_warning, require_risks,
+};
+use crate::cli::shared::stopping::Stopping;
 use crate::engine::{Analysis, Limits};
-use crate::game::{Direction, Game, Move};
+use crate::game::{Direction, Game, Grid, Move, Rules, Size};
 use crate::host::{results::Writer, serve::exit_when_stdout_closes};
-use crate::notation::{Notation, parse_board};
+use crate::notation::{Notation, Style, parse_board};
 
 /// A strong game is some 25,000 moves, so this ends one in under a minute.
 const DEFAULT_MOVETIME: Duration = Duration::from_millis(1);
@@ -44,6 +48,9 @@ pub struct Arguments {
     /// How the cells of --board are written
     #[arg(long, default_value = "tiles", ignore_case = true, value_parser = notation())]
     notation: Notation,
+    /// The size of the board, such as 3x3 [default: that of --board, or else 4x4]
+    #[arg(long, value_name = "ROWSxCOLUMNS")]
+    size: Option<Size>,
     /// Saves the game in a new file, for review and report
     #[arg(long, value_name = "FILE")]
     record: Option<PathBuf>,
@@ -53,6 +60,8 @@ pub struct Arguments {
     /// Shows every move, for this many milliseconds
     #[arg(long, value_name = "MS", value_parser = milliseconds)]
     delay: Option<Duration>,
+    #[command(flatten)]
+    stopping: Stopping,
     #[command(flatten)]
     searching: Searching,
 }
@@ -66,30 +75,50 @@ pub fn run(arguments: Arguments) -> anyhow::Result<ExitCode> {
     let limits = arguments
         .searching
         .limits_or(Limits::movetime(DEFAULT_MOVETIME));
-    let start = arguments
-        .board
-        .as_ref()
-        .map(|text| parse_board(text, arguments.notation));
+    let start = arguments.board.as_ref().map(|text| {
+        parse_board(
+            text,
+            Style {
+                notation: arguments.notation,
+                size: arguments.size,
+            },
+        )
+    });
     let start = start.transpose().context("--board")?;
+    let size = start.map(Grid::size).or(arguments.size).unwrap_or_default();
+    let (rules, ends, screen) = (engine.rules(size), arguments.stopping.ends(), Screen::new());
+    ends.ensure_possible(size).map_err(usage)?;
+    // A game that is only watched ends when its viewer has seen enough.
+    if !screen.is_live || arguments.record.is_some() {
+        ends.ensure_finite(size).map_err(usage)?;
+    }
+    if ends.target.is_some() {
+        engine.set_goal(ends.target)?;
+    }
     let writer = arguments.record.as_deref().map(claim).transpose()?;
     if writer.is_none() {
         exit_when_stdout_closes();
     }
     // Short enough to type again.
     let seed = arguments.seed.unwrap_or_else(|| drawn_seed(1_000_000_000));
-    let mut game = Game::under(seed, start, engine.rules());
+    let mut game = Game::under(seed, start, rules);
     let mut record = GameRecord::new(ENGINE_NAME, seed, game.board());
     let mut viewer = Viewer {
         arguments: &arguments,
-        screen: Screen::new(),
+        rules,
+        screen,
         next_frame: Instant::now(),
     };
     let mut shown = Ok(());
     let mut moves = 0;
-    loop {
+    let end = loop {
+        if let Some(end) = ends.reached(game.board(), record.moves.count()) {
+            break end;
+        }
         let analysis = engine.search(game.board(), &limits);
+        pass_on_warning(&mut engine);
         let Some(Move::Slide(direction)) = analysis.best_move() else {
-            break;
+            break Ending::GameOver;
         };
         moves += 1;
         // A game that is being recorded outlives its viewer.
@@ -97,17 +126,23 @@ pub fn run(arguments: Arguments) -> anyhow::Result<ExitCode> {
             Err(error) if writer.is_none() => return Err(error.into()),
             outcome => shown = outcome,
         }
-        record.push(direction, game.slide(direction)?, analysis.time);
-    }
-    record.finish(game.board(), game.score(), Ending::GameOver);
+        record.push(direction, game.slide(direction)?);
+        record.usage.times.add(analysis.time);
+    };
+    record.finish(game.board(), game.score(), end);
+    let why = match end {
+        Ending::Target => "target reached",
+        Ending::MoveLimit => "stopped",
+        _ => "game over",
+    };
     let caption = format!(
-        "game over after {moves} moves\nscore {}, largest tile {}, seed {seed}",
+        "{why} after {moves} moves\nscore {}, largest tile {}, seed {seed}",
         record.score, record.largest_tile
     );
     shown = shown.and_then(|()| viewer.screen.draw(game.board(), &caption));
     if let Some(mut writer) = writer {
         let saved = [
-            Entry::Setup(Setup::under(engine.rules())),
+            Entry::Setup(Setup::under(rules, ends)),
             Entry::Engine(conditions(&arguments, &limits).into()),
             Entry::Game(Box::new(record)),
         ]
@@ -154,6 +189,7 @@ fn conditions(arguments: &Arguments, limits: &Limits) -> Conditions {
 
 struct Viewer<'a> {
     arguments: &'a Arguments,
+    rules: Rules,
     screen: Screen,
     next_frame: Instant,
 }
@@ -162,14 +198,19 @@ impl Viewer<'_> {
     /// Shows the board before a move.
     fn show(
         &mut self,
-        game: &Game,
+        game: &Game<Grid>,
         number: u32,
         best: Direction,
         analysis: &Analysis,
     ) -> io::Result<()> {
         let Arguments { risk, delay, .. } = *self.arguments;
         let caption = |between: &str| {
-            let risks = risk.then(|| format!("{between}risk: {}", list_risks(analysis.lines())));
+            let risks = risk.then(|| {
+                format!(
+                    "{between}{}",
+                    list_risks(game.board(), self.rules, analysis.lines())
+                )
+            });
             format!(
                 "move {number}: {best:5}  score {}{}",
                 game.score(),

@@ -13,7 +13,6 @@ use crate::analysis::review::searched_look;
 use crate::analysis::stats::{Estimate, Sample, rate, text::with_interval};
 use crate::cli::{shared::output::note, shared::output::stdout, shared::reading::Reading};
 use crate::engine::{Engine, Limits};
-use crate::game::Rules;
 use crate::host::arena::{Watch, ask_each, is_interrupted};
 use crate::notation::words::{counted, indented, percent};
 use crate::report::table::{self, Table};
@@ -50,6 +49,7 @@ pub fn run(arguments: Arguments) -> Result<ExitCode> {
     let boards = read_positions(&arguments.file, &arguments.reading.format(), None)?;
     let (mut engine, limits) = (Engine::try_new()?, Limits::nodes(arguments.judge_nodes));
     engine.set_option("MultiPV", "4")?;
+    let rules = engine.rules(boards[0].size());
     let looks = boards
         .iter()
         .map(|&board| searched_look(&mut engine, board, &limits))
@@ -57,11 +57,11 @@ pub fn run(arguments: Arguments) -> Result<ExitCode> {
 
     let _watch = Watch::start()?;
     let patience = arguments.waits.patience();
-    let (entrants, failures) = arguments.lineup.admit(&specs, Rules::USUAL, &patience, 1)?;
+    let (entrants, failures) = arguments.lineup.admit(&specs, rules, &patience, 1)?;
     let mut scored = Vec::new();
     for entrant in &entrants {
         let name = &entrant.spec.name;
-        let (answers, late) = ask_each(entrant, &boards, patience, MOST_FAULTS)?;
+        let (answers, late) = ask_each(entrant, &boards, rules, patience, MOST_FAULTS)?;
         if let Some(Err(fault)) = answers.iter().find(|answer| answer.is_err()) {
             note(indented(&format!("{name}: {fault}")));
         }
@@ -81,15 +81,20 @@ pub fn run(arguments: Arguments) -> Result<ExitCode> {
     if is_interrupted() {
         return Ok(INTERRUPTED.into());
     }
-    let risk = |scored: &Scored| scored.slides.as_ref().map(|own| own.risk_per_1000.value);
+    let risk = |scored: &Scored| {
+        scored
+            .slides
+            .as_ref()
+            .map(|own| own.cost.unwrap_or(own.risk_per_1000).value)
+    };
     scored.sort_by(|a, b| risk(a).unwrap_or(0.0).total_cmp(&risk(b).unwrap_or(0.0)));
 
     if arguments.json {
         let not_started = Vec::from_iter(failures.iter().map(Conditions::name_and_cause));
-        let answer = json!({"version": VERSION, "boards": boards.len(), "engines": scored, "not_started": not_started});
+        let answer = json!({"version": VERSION, "size": rules.size.to_string(), "horizon": looks[0].gauge.horizon(), "boards": boards.len(), "engines": scored, "not_started": not_started});
         writeln!(stdout(), "{answer}")?;
     } else {
-        let table = table(boards.len(), &scored, &failures);
+        let table = table(&looks, &scored, &failures);
         write!(stdout(), "{}", table::render(&[table]))?;
     }
     Ok(ExitCode::SUCCESS)
@@ -115,6 +120,9 @@ struct Grades {
     blunder_rate: Estimate,
     /// The risk that 1,000 such slides add.
     risk_per_1000: Estimate,
+    /// The points that such a slide gives away, if a table knows.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    cost: Option<Estimate>,
 }
 
 impl Grades {
@@ -124,7 +132,19 @@ impl Grades {
             |holds: fn(&f64) -> bool| rate(added.clone().filter(holds).count() as u64, choices, 0);
         (choices > 0).then(|| Self {
             choices,
-            best_share: share(|&added| added <= 0.0),
+            best_share: rate(
+                played
+                    .iter()
+                    .filter(|look| look.best() == look.slide)
+                    .count() as u64,
+                choices,
+                0,
+            ),
+            cost: played
+                .iter()
+                .map(Look::cost)
+                .collect::<Option<Sample>>()
+                .map(|costs| costs.mean().within(0.0, f64::INFINITY)),
             blunder_rate: share(|&added| added >= Look::BLUNDER),
             risk_per_1000: Sample::from_iter(added.clone().map(|added| 1000.0 * added))
                 .mean()
@@ -133,11 +153,19 @@ impl Grades {
     }
 }
 
-fn table(boards: usize, scored: &[Scored], failures: &[Conditions]) -> Table {
+fn table(looks: &[Look], scored: &[Scored], failures: &[Conditions]) -> Table {
+    let has_costs = looks.iter().all(|look| look.points.is_some());
     let rows = scored.iter().map(|engine| {
         let grades = engine.slides.as_ref().map(|grades| {
             let risk = with_interval(grades.risk_per_1000, |risk| percent(risk / 1000.0));
-            [risk, with_interval(grades.best_share, percent)]
+            let cost = grades
+                .cost
+                .filter(|_| has_costs)
+                .map(|cost| with_interval(cost, |points| format!("{points:.1}")));
+            [
+                cost.unwrap_or(risk),
+                with_interval(grades.best_share, percent),
+            ]
         });
         let [risk, best] = grades.unwrap_or_default();
         let [unanswered, late] = [engine.unanswered, engine.late as usize].map(|n| n.to_string());
@@ -155,10 +183,14 @@ fn table(boards: usize, scored: &[Scored], failures: &[Conditions]) -> Table {
                 counted(engine.late as usize, "board")
             )
         });
-    let title = format!("Slides on {}, with 95% intervals", counted(boards, "board"));
+    let title = format!(
+        "Slides on {}, with 95% intervals",
+        counted(looks.len(), "board")
+    );
+    let risk = format!("Risk added{}, %", looks[0].gauge.within());
     let header = [
         "Engine",
-        "Risk added, %",
+        if has_costs { "Cost, points" } else { &risk },
         "Best slides, %",
         "Unanswered",
         "Late",

@@ -21,7 +21,7 @@ use crate::cli::shared::output::{note, stdout};
 use crate::cli::shared::reading::Reading;
 use crate::cli::shared::searching::Searching;
 use crate::engine::{EngineOption, Limits};
-use crate::game::Move;
+use crate::game::{Move, Rules, Size};
 use crate::notation::words::printable;
 
 /// For each suspect. A node limit gives the same review on every machine.
@@ -82,10 +82,10 @@ pub fn run(arguments: Arguments) -> Result<ExitCode> {
     let others = arguments.html.iter().chain([file]);
     let claim = |path: &PathBuf| Destination::claim("--save-mistakes", path, others, is_own);
     let saved_mistakes = arguments.save_mistakes.as_ref().map(claim).transpose()?;
-    let (game, mut profile) = read(&arguments)?;
+    let (game, mut profile) = read(&arguments, engine.rules(Size::USUAL).four_chance)?;
     if let Some(origin) = &game.origin {
         engine.set(EngineOption::FourChance(origin.rules.four_chance))?;
-        engine.set(EngineOption::Goal(origin.target))?;
+        engine.set_goal(origin.target)?;
         // What the user has set counts before what the file says.
         for (name, value) in &searching.settings {
             if ["fourchance", "goal"].contains(&&*name.to_lowercase()) {
@@ -137,12 +137,13 @@ pub fn run(arguments: Arguments) -> Result<ExitCode> {
 }
 
 /// The game to review, and the profile of its player. Says what could not be read.
-fn read(arguments: &Arguments) -> Result<(PlayedGame, Profile)> {
+/// A log is taken to be of a game with this percent of 4s.
+fn read(arguments: &Arguments, four_chance: f64) -> Result<(PlayedGame, Profile)> {
     let judge = Judge::read(&arguments.judge)?;
     let mut profiles = HashMap::<String, Profile>::new();
-    let mut each = |game: &GameRecord| {
+    let mut each = |game: &GameRecord, rules: Rules| {
         let profile = profiles.entry(game.engine.clone()).or_default();
-        profile.add_record(&judge, game)
+        profile.add_record(&judge, rules.four_chance, game)
     };
     let mut name = arguments.file.display().to_string();
     let source: Box<dyn Read> = if name == "-" {
@@ -182,7 +183,11 @@ fn read(arguments: &Arguments) -> Result<(PlayedGame, Profile)> {
         .and_then(|origin| profiles.remove(&origin.engine))
         .unwrap_or_default();
     for stretches in game.games().filter(|_| game.origin.is_none()) {
-        profile.add(&judge, stretches.iter().map(|run| (run.start, run.moves())))?;
+        profile.add(
+            &judge,
+            four_chance,
+            stretches.iter().map(|run| (run.start, run.moves())),
+        )?;
     }
     Ok((game, profile))
 }

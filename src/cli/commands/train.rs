@@ -13,8 +13,10 @@ use anyhow::{Context, bail, ensure};
 use crate::cli::shared::making::{Making, on_threads, progress_bar};
 use crate::cli::shared::output;
 use crate::cli::shared::output::usage;
+use crate::cli::shared::searching::percent;
 use crate::engine::eval::network::{Network, Shape};
 use crate::engine::{read_if_it_starts, read_network};
+use crate::game::Rules;
 use crate::host::arena::option_from;
 use crate::train::{Plan, Recipe, SHAPE, Trainer, Trial, untrained};
 
@@ -40,6 +42,9 @@ pub struct Arguments {
     /// Start from this network's shape and weights
     #[arg(long, value_name = "FILE")]
     from: Option<PathBuf>,
+    /// The share of 4s among placed tiles that it learns for [default: that of --from, or else 10]
+    #[arg(long, value_name = "PERCENT", value_parser = percent)]
+    four_chance: Option<f64>,
     /// Sets a constant of the recipe, such as last_horizon=900; may be repeated
     #[arg(long = "set", value_name = "NAME=VALUE", value_parser = option_from)]
     settings: Vec<(String, String)>,
@@ -142,11 +147,15 @@ impl Arguments {
             (None, Some(shape)) => shape.clone(),
             (None, None) => resumed.map_or(SHAPE, |plan| &plan.shape).parse()?,
         };
+        let rules = start
+            .as_ref()
+            .map_or(Rules::USUAL, |(network, _)| network.rules);
         let plan = Plan {
             shape: shape.to_string(),
             moves: (self.moves * 1e6).ceil() as u64,
             seed: self.making.seed,
             start: start.as_ref().map(|&(_, checksum)| checksum),
+            four_chance: self.four_chance.unwrap_or(rules.four_chance),
             recipe,
         };
         Ok((plan, start.map(|(network, _)| network)))

@@ -10,7 +10,7 @@ use std::{
 use anyhow::Result;
 
 use super::{output, output::note, paced::Paced};
-use crate::game::Board;
+use crate::game::{Grid, Size};
 use crate::host::serve::exit_when_stdout_closes;
 use crate::notation::{file::Format, file::Reader, parse_board};
 
@@ -20,11 +20,12 @@ pub fn answer_files(
     files: &[PathBuf],
     format: Format,
     json: bool,
-    answer: &mut dyn FnMut(Board) -> Result<String>,
+    answer: &mut dyn FnMut(Grid) -> Result<String>,
 ) -> Result<ExitCode> {
     exit_when_stdout_closes();
     let mut adviser = Adviser {
         command,
+        known_sizes: vec![format.style.size.unwrap_or_default()],
         format,
         json,
         answer,
@@ -43,8 +44,10 @@ struct Adviser<'a> {
     command: &'static str,
     format: Format,
     json: bool,
-    answer: &'a mut dyn FnMut(Board) -> Result<String>,
+    answer: &'a mut dyn FnMut(Grid) -> Result<String>,
     all_read: bool,
+    /// The sizes that need not be named, or that have been.
+    known_sizes: Vec<Size>,
 }
 
 impl Adviser<'_> {
@@ -58,7 +61,7 @@ impl Adviser<'_> {
         let name = path.display().to_string();
         match File::open(path) {
             Ok(file) => return self.answer_all(&name, file),
-            Err(_) if parse_board(&name, self.format.notation).is_ok() => self.complain(&format!(
+            Err(_) if parse_board(&name, self.format.style).is_ok() => self.complain(&format!(
                 "the arguments are files; to give a board, pipe it in: echo 'BOARD' | tilefish {}",
                 self.command
             )),
@@ -71,7 +74,16 @@ impl Adviser<'_> {
         let mut stdout = output::stdout();
         for found in Reader::new(reader, &self.format).boards() {
             let mut answer = match found {
-                Ok((_, Ok(board))) => (self.answer)(board)?,
+                Ok((line, Ok(board))) => {
+                    if !self.known_sizes.contains(&board.size()) {
+                        self.known_sizes.push(board.size());
+                        note(format_args!(
+                            "note: {name}, line {line}: the board is read as {}",
+                            board.size()
+                        ));
+                    }
+                    (self.answer)(board)?
+                }
                 Ok((line, Err(cause))) => {
                     self.complain(&format!("{name}, line {line}: {cause}"));
                     if self.json {

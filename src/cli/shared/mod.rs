@@ -8,5 +8,6 @@ mod paced;
 pub mod reading;
 pub mod screen;
 pub mod searching;
+pub mod stopping;
 
 pub const NO_MEMORY: &str = "there is too little memory to start";

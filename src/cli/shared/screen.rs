@@ -8,7 +8,8 @@ use std::{
 use anstyle::{Ansi256Color, Style};
 
 use super::output;
-use crate::game::Board;
+use crate::game::Grid;
+use crate::notation::words::cell_width;
 
 /// The background of each exponent, from the 256 colours that nearly every terminal has.
 const BACKGROUNDS: [u8; 18] = [
@@ -38,13 +39,15 @@ impl Screen {
     }
 
     /// Draws a board with lines of text below it.
-    pub fn draw(&mut self, board: Board, caption: &str) -> io::Result<()> {
+    pub fn draw(&mut self, board: Grid, caption: &str) -> io::Result<()> {
         let mut frame = String::new();
-        for row in board.exponents().as_chunks::<4>().0 {
+        let width = cell_width(board) + 1;
+        for row in board.rows() {
             let line = |with_digits| {
-                row.map(|exponent| tile(exponent, with_digits, self.has_colour))
-                    .concat()
-                    + "\n"
+                String::from_iter(
+                    row.iter()
+                        .map(|&exponent| tile(exponent, width, with_digits, self.has_colour)),
+                ) + "\n"
             };
             let padding = if self.has_colour {
                 line(false)
@@ -68,19 +71,23 @@ impl Screen {
     }
 }
 
-fn tile(exponent: u8, with_digits: bool, has_colour: bool) -> String {
-    let digits = if DARK.contains(&exponent) { 231 } else { 16 };
+fn tile(exponent: u8, width: usize, with_digits: bool, has_colour: bool) -> String {
+    // Beyond the last colour, those of the large tiles come round again.
+    let shade = if exponent > 17 {
+        11 + (exponent - 11) % 7
+    } else {
+        exponent
+    };
+    let digits = if DARK.contains(&shade) { 231 } else { 16 };
     let style = Style::new()
         .bold()
         .fg_color(Some(Ansi256Color(digits).into()))
-        .bg_color(Some(
-            Ansi256Color(BACKGROUNDS[usize::from(exponent)]).into(),
-        ));
+        .bg_color(Some(Ansi256Color(BACKGROUNDS[usize::from(shade)]).into()));
     let style = if has_colour { style } else { Style::new() };
     let text = match exponent {
         _ if !with_digits => String::new(),
         0 => ".".to_owned(),
-        _ => (1_u32 << exponent).to_string(),
+        _ => (1_u128 << exponent).to_string(),
     };
-    format!("{style}{text:^8}{style:#}")
+    format!("{style}{text:^width$}{style:#}")
 }

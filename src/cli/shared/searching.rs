@@ -4,10 +4,12 @@ use std::time::Duration;
 
 use anyhow::Context;
 
-use super::{NO_MEMORY, output::usage};
+use super::{NO_MEMORY, output::note, output::usage};
+use crate::analysis::judge::{Gauge, perils};
 use crate::engine::{Engine, Limits, Line};
+use crate::game::{Grid, Move, Rules};
 use crate::host::arena::option_from;
-use crate::notation::words::Percent;
+use crate::notation::words::{Percent, printable};
 use crate::protocol::parse_milliseconds;
 
 #[derive(clap::Args)]
@@ -58,7 +60,7 @@ pub fn milliseconds(text: &str) -> Result<Duration, &'static str> {
 
 /// Refuses an evaluator whose values are not risks, if `what` needs those.
 pub fn require_risks(engine: &Engine, what: &str) -> anyhow::Result<()> {
-    if engine.knows_risk() {
+    if engine.is_default() {
         Ok(())
     } else {
         Err(usage(format_args!(
@@ -67,10 +69,44 @@ pub fn require_risks(engine: &Engine, what: &str) -> anyhow::Result<()> {
     }
 }
 
-/// Each move with its risk of losing: `left 0.120%, up 3.40%`.
-pub fn list_risks(lines: &[Line]) -> String {
-    let risks = lines
+/// Each move with its risk of losing: `risk: left 0.120%, up 3.40%`.
+pub fn list_risks(board: Grid, rules: Rules, lines: &[Line]) -> String {
+    let at_hand = lines
         .iter()
-        .filter_map(|line| Some(format!("{} {}", line.first_move, Percent(line.risk?))));
-    risks.collect::<Vec<_>>().join(", ")
+        .any(|line| line.risk.is_none())
+        .then(|| perils(board, rules));
+    let risks = lines.iter().filter_map(|line| {
+        let Move::Slide(slide) = line.first_move else {
+            return None;
+        };
+        Some(format!(
+            "{slide} {}",
+            Percent(
+                line.risk
+                    .or_else(|| Some(at_hand?[slide as usize].into()))?
+            )
+        ))
+    });
+    let gauge = at_hand.map_or(Gauge::Learned, |_| Gauge::AtHand);
+    format!(
+        "risk{}: {}",
+        gauge.within(),
+        Vec::from_iter(risks).join(", ")
+    )
+}
+
+/// Passes on what the engine has to say of a table that it could not use.
+pub fn pass_on_warning(engine: &mut Engine) {
+    if let Some(warning) = engine.take_warning() {
+        note(format_args!("warning: {}", printable(&warning)));
+    }
+}
+
+/// Reads a flag's share of 4s.
+pub fn percent(text: &str) -> Result<f64, &'static str> {
+    text.trim_end_matches('%')
+        .parse()
+        .ok()
+        .filter(|percent| (0.0..=100.0).contains(percent))
+        .ok_or("expected a percentage from 0 to 100")
 }

@@ -1,7 +1,7 @@
 //! The `blend` evaluator: a weighted sum of four features of the board.
 
-use super::Evaluate;
-use crate::game::Board;
+use super::{Evaluate, snake::CLASSIC_SNAKE};
+use crate::game::{Board, Kernel};
 
 /// The weights of empty cells, monotonicity, smoothness and the largest tile's value.
 #[derive(Clone, Debug)]
@@ -41,11 +41,16 @@ impl Blend {
     }
 }
 
-impl<K> Evaluate<K> for &Blend {
+impl<K: Kernel> Evaluate<K> for &Blend {
     #[inline(always)]
     fn values(&mut self, _: K, boards: &[Board], values: &mut [f64]) {
         for (&board, value) in boards.iter().zip(values) {
             *value = self.value(board);
         }
+    }
+
+    #[inline(always)]
+    fn path_cell(&self, board: Board) -> Option<usize> {
+        CLASSIC_SNAKE.first_empty_cell(board)
     }
 }

@@ -5,7 +5,10 @@
 
 use std::{io, sync::Arc};
 
-use super::{Evaluate, network::Infer, network::Network, network::Scratch};
+use super::Evaluate;
+use super::clutter::with_clutter;
+use super::network::{Infer, Network, Scratch};
+use super::snake::CLASSIC_SNAKE;
 use crate::engine::platform::Pages;
 use crate::game::Board;
 
@@ -136,5 +139,15 @@ impl<K: Infer> Evaluate<K> for CachedNetwork<'_> {
 
     fn lost(&self, _slides: u32) -> f64 {
         -1.0
+    }
+
+    #[inline(always)]
+    fn path_cell(&self, board: Board) -> Option<usize> {
+        CLASSIC_SNAKE.first_empty_cell(board)
+    }
+
+    #[inline(always)]
+    fn with_clutter(&self, value: f64, board: Board) -> f64 {
+        with_clutter(value, board)
     }
 }

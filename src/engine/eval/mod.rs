@@ -1,10 +1,11 @@
-//! How good a board is: the learned network, and the two classic evaluators.
+//! How good a board is: the learned network, the two classic evaluators, and those of other sizes.
 
 mod blend;
 mod cached;
 pub mod classic;
 mod clutter;
 pub mod network;
+pub mod other_sizes;
 mod replies;
 mod snake;
 #[cfg(test)]
@@ -17,8 +18,9 @@ pub use snake::Snake;
 
 use std::sync::Arc;
 
-use crate::game::Board;
+use crate::game::Mover;
 use network::Network;
+use other_sizes::GridEvaluator;
 
 /// The evaluator of one search.
 #[derive(Clone)]
@@ -26,17 +28,31 @@ pub enum AnyEvaluator {
     Network(Arc<Network>),
     Snake(Arc<Snake>),
     Blend(Blend),
+    /// For every size but 4x4.
+    Grid(GridEvaluator),
 }
 
 /// What the search needs to know of an evaluator. Values are from the slider's side.
 ///
 /// A line of play is worth `gain + discount x what follows`, and its last slide its static value.
-pub trait Evaluate<K> {
+pub trait Evaluate<K: Mover> {
     /// Whether values are minus a risk: at most zero, and alike in meaning at every depth.
     const IS_RISK: bool = false;
 
+    /// Whether values are alike in meaning at every depth, so that lines may end at different ones.
+    #[inline(always)]
+    fn is_level(&self) -> bool {
+        Self::IS_RISK
+    }
+
+    /// How far a slide's `value` lies behind the `best`, as a factor from 1 up.
+    #[inline(always)]
+    fn lag(&self, value: f64, best: f64) -> f64 {
+        value / best.min(-1e-12)
+    }
+
     /// The static value of each of `boards`, which come straight after a slide.
-    fn values(&mut self, kernel: K, boards: &[Board], values: &mut [f64]);
+    fn values(&mut self, kernel: K, boards: &[K::Board], values: &mut [f64]);
 
     /// What a slide with this static value adds to a line that goes on.
     fn gain(&self, _value: f64) -> f64 {
@@ -53,17 +69,13 @@ pub trait Evaluate<K> {
         -1e9 * f64::from(slides)
     }
 
-    /// The cell on which the `path` spawner places.
-    #[inline(always)]
-    fn path_cell(&self, board: Board) -> Option<usize> {
-        static CLASSIC: Snake = Snake::new(&Snake::CLASSIC, false);
-        CLASSIC.first_empty_cell(board)
-    }
+    /// The bit of the cell on which the `path` spawner places.
+    fn path_cell(&self, board: K::Board) -> Option<usize>;
 
-    /// What the `clutter` spawner makes of a board that has this value.
+    /// What the `clutter` spawner makes of a board that has this value. Only a risk takes clutter.
     #[inline(always)]
-    fn with_clutter(&self, value: f64, board: Board) -> f64 {
-        clutter::with_clutter(value, board)
+    fn with_clutter(&self, value: f64, _board: K::Board) -> f64 {
+        value
     }
 
     /// The worth of a slide that makes the goal, when `slides` were still to be searched.

@@ -1,7 +1,7 @@
 //! The `snake` evaluator: tiles should descend along a path that winds from a corner.
 
 use super::Evaluate;
-use crate::game::Board;
+use crate::game::{Board, Kernel};
 
 /// The eight paths: corners in reading order, and from each the path along a row first.
 const PATHS: [[usize; 16]; 8] = {
@@ -20,6 +20,8 @@ const PATHS: [[usize; 16]; 8] = {
     }
     paths
 };
+
+pub static CLASSIC_SNAKE: Snake = Snake::new(&Snake::CLASSIC, false);
 
 #[derive(Clone, Debug)]
 pub struct Snake {
@@ -97,7 +99,7 @@ fn first_largest<T: PartialOrd + Copy, const N: usize>(items: [T; N]) -> (usize,
     best
 }
 
-impl<K> Evaluate<K> for &Snake {
+impl<K: Kernel> Evaluate<K> for &Snake {
     #[inline(always)]
     fn values(&mut self, _: K, boards: &[Board], values: &mut [f64]) {
         for (&board, value) in boards.iter().zip(values) {

@@ -2,7 +2,7 @@
 
 use super::network::{Kept, Network, Scratch, Selection, Shape, key_count};
 use super::*;
-use crate::game::{CpuPath, Portable, SYMMETRIES, tests::boards, with_kernel};
+use crate::game::{Board, CpuPath, Portable, SYMMETRIES, tests::boards, with_kernel};
 
 /// The eight snake paths, written out in the order that breaks ties.
 const PATHS: [&str; 8] = [

@@ -6,7 +6,7 @@
 
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
-use crate::game::Board;
+use crate::game::AnyBoard;
 
 /// Marks the boards that some thread is searching. A collision only changes an order.
 pub struct Claims([AtomicBool; 1 << 14]);
@@ -22,7 +22,7 @@ impl Default for Claims {
 impl Claims {
     /// Marks `board` until the claim is dropped, or returns `None` if it is marked already.
     #[inline(always)]
-    pub fn claim(&self, board: Board) -> Option<Claim<'_>> {
+    pub fn claim(&self, board: impl AnyBoard) -> Option<Claim<'_>> {
         let mark = &self.0[(board.hashed() >> 50) as usize];
         (!mark.swap(true, Relaxed)).then(|| Claim(mark))
     }

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use super::{Progress, Settings};
 use crate::engine::{Clock, Limits};
-use crate::game::Board;
+use crate::game::{Grid, Size};
 
 /// The mean value of a placed tile, so the tile sum tells how many moves a game has run.
 const SUM_PER_MOVE: f64 = 2.2;
@@ -39,15 +39,23 @@ fn usable(limit: Duration, settings: &Settings) -> Duration {
     limit - margin.saturating_add(settings.move_overhead).min(limit / 2)
 }
 
+/// How long a strong game lasts, beside one on 4x4. On a large board, the arena's limits end it.
+fn relative_length(size: Size) -> f64 {
+    2_f64.powi(size.area().min(19) as i32 - 16)
+}
+
 /// The time for a move if all were alike. It is a fraction of what is left, so it never runs out.
-fn even_share(clock: Clock, board: Board, settings: &Settings) -> Duration {
-    let played = f64::from(board.tile_sum()) / SUM_PER_MOVE;
+fn even_share(clock: Clock, board: Grid, settings: &Settings) -> Duration {
+    let (played, length) = (
+        board.tile_sum() as f64 / SUM_PER_MOVE,
+        relative_length(board.size()),
+    );
     let overhead = ROUND_TRIP + settings.move_overhead.as_secs_f64();
     let income = clock.increment.as_secs_f64() - overhead;
-    let reserve = (-income).max(0.0) * (LONGEST_GAME - played).max(1000.0);
-    // Most strong games end just short of 65536, 30,000 moves in. Early moves get more than
+    let reserve = (-income).max(0.0) * (length * LONGEST_GAME - played).max(length * 1000.0);
+    // Most strong 4x4 games end just short of 65536, 30,000 moves in. Early moves get more than
     // their part: a loss then costs more points, and the later moves may never be played.
-    let moves_left = (0.7 * (31_000.0 - played)).max(6000.0);
+    let moves_left = (0.7 * (length * 31_000.0 - played)).max((length * 6000.0).max(100.0));
     let spare = (clock.time.as_secs_f64() - reserve).max(0.0);
     let share = if income > 0.0 {
         // The clock refills, so savings need last only until the next dangerous stretch. While
@@ -64,7 +72,7 @@ fn scaled(time: Duration, factor: f64) -> Duration {
 }
 
 impl Timer {
-    pub fn new(limits: &Limits, board: Board, settings: &Settings) -> Self {
+    pub fn new(limits: &Limits, board: Grid, settings: &Settings) -> Self {
         let unlimited = !limits.is_bounded() && !limits.infinite;
         let movetime = limits
             .movetime

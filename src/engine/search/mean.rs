@@ -5,55 +5,65 @@ use arrayvec::ArrayVec;
 use super::node::{Reach, Searcher, Window, Worth, keep_legal, larger, log_units};
 use super::table::Bound;
 use crate::engine::eval::Evaluate;
-use crate::game::{Board, Kernel};
+use crate::game::{AnyBoard, Mover};
 
 /// A placement that is to be searched further.
 #[derive(Clone, Copy)]
 struct Branch {
     /// Where its slides lie among those of all the placements.
-    start: u8,
-    end: u8,
+    start: u16,
+    end: u16,
     /// Whether it has been put off once, because another thread was at it.
     deferred: bool,
-    budget: i32,
+    budget: i16,
     chance: f64,
     /// Its chance times the static value of its best slide.
     estimate: f64,
 }
 
+/// A 2 and a 4 on each cell of the largest board.
+pub const MOST_PLACEMENTS: usize = 128;
+
 /// The boards after every slide after every placement.
-struct Fan {
-    placed: [Board; 30],
-    afters: [Board; 124],
-    values: [f64; 124],
+struct Fan<B> {
+    placed: [B; MOST_PLACEMENTS],
+    afters: [B; 4 * MOST_PLACEMENTS + 4],
+    values: [f64; 4 * MOST_PLACEMENTS + 4],
 }
 
-/// Working space for each depth, so that a node need not clear its own.
-#[derive(Default)]
-#[expect(
-    clippy::vec_box,
-    reason = "a node takes its space out and puts it back, which must not copy it"
-)]
-pub struct Stack(Vec<Box<Fan>>);
+type Branches = ArrayVec<Branch, MOST_PLACEMENTS>;
 
-impl<K: Kernel, E: Evaluate<K>> Searcher<'_, K, E> {
+/// Working space for each depth, so that a node need not clear its own.
+pub struct Stack<B>(Vec<Box<Fan<B>>>);
+
+impl<B> Default for Stack<B> {
+    fn default() -> Self {
+        Self(Vec::new())
+    }
+}
+
+#[cold]
+#[inline(never)]
+fn new_space<B: Copy>(filler: B) -> Box<Fan<B>> {
+    Box::new(Fan {
+        placed: [filler; _],
+        afters: [filler; _],
+        values: [0.0; _],
+    })
+}
+
+impl<K: Mover, E: Evaluate<K>> Searcher<'_, K, E> {
     #[inline(always)]
-    pub(super) fn mean(&mut self, board: Board, reach: Reach, alpha: f64) -> (Worth, Bound) {
-        let mut replies = self.stack.0.pop().unwrap_or_else(|| {
-            Box::new(Fan {
-                placed: [Board::EMPTY; 30],
-                afters: [Board::EMPTY; 124],
-                values: [0.0; 124],
-            })
-        });
-        let mut branches = ArrayVec::new();
-        let settled = self.expand(board, reach, &mut replies, &mut branches);
+    pub(super) fn mean(&mut self, board: K::Board, reach: Reach, alpha: f64) -> (Worth, Bound) {
+        let mut space = self.stack.0.pop().unwrap_or_else(|| new_space(board));
+        let (replies, branches) = (&mut *space, &mut Branches::new());
+        let settled = self.expand(board, reach, replies, branches);
         let mean = if branches.is_empty() {
             (settled, Bound::Exact)
         } else {
-            self.deepen(settled, reach, alpha, &replies, &mut branches)
+            self.deepen(settled, reach, alpha, replies, branches)
         };
-        self.stack.0.push(replies);
+        self.stack.0.push(space);
         mean
     }
 
@@ -62,12 +72,12 @@ impl<K: Kernel, E: Evaluate<K>> Searcher<'_, K, E> {
     #[inline(always)]
     fn expand(
         &mut self,
-        board: Board,
+        board: K::Board,
         reach: Reach,
-        replies: &mut Fan,
-        branches: &mut ArrayVec<Branch, 64>,
+        replies: &mut Fan<K::Board>,
+        branches: &mut Branches,
     ) -> Worth {
-        let empty = self.kernel.empty_mask(board);
+        let empty = self.kernel.empty_bits(board);
         let share = 1.0 / f64::from(empty.count_ones());
         let chances = self.tile_chances.map(|chance| chance * share);
         let Fan { placed, afters, .. } = replies;
@@ -80,14 +90,14 @@ impl<K: Kernel, E: Evaluate<K>> Searcher<'_, K, E> {
                 cells &= cells - 1;
             }
         }
-        let mut ends = ArrayVec::<u8, 32>::new();
+        let mut ends = ArrayVec::<u16, MOST_PLACEMENTS>::new();
         let mut count = 0;
         self.kernel.slides_of_each(
             &placed[..placements],
             #[inline(always)]
             |&before, slides| {
                 count += keep_legal(before, slides, &mut afters[count..count + 4]);
-                ends.push(count as u8);
+                ends.push(count as u16);
             },
         );
         self.evaluate(&replies.afters[..count], &mut replies.values);
@@ -119,7 +129,7 @@ impl<K: Kernel, E: Evaluate<K>> Searcher<'_, K, E> {
                         start,
                         end,
                         deferred: false,
-                        budget,
+                        budget: budget as i16,
                         chance,
                         estimate,
                     });
@@ -137,8 +147,8 @@ impl<K: Kernel, E: Evaluate<K>> Searcher<'_, K, E> {
         mut mean: Worth,
         reach: Reach,
         alpha: f64,
-        replies: &Fan,
-        branches: &mut ArrayVec<Branch, 64>,
+        replies: &Fan<K::Board>,
+        branches: &mut Branches,
     ) -> (Worth, Bound) {
         // Risks are bounded, so a branch can add at most zero; a selective search expects it to
         // keep some of its static risk. Dangerous placements go first, to reach a cut soonest.
@@ -165,7 +175,7 @@ impl<K: Kernel, E: Evaluate<K>> Searcher<'_, K, E> {
             }
             let slides = usize::from(branch.start)..usize::from(branch.end);
             let reach = Reach {
-                budget: branch.budget,
+                budget: branch.budget.into(),
                 ..reach
             };
             let mut claim = None;
@@ -175,10 +185,9 @@ impl<K: Kernel, E: Evaluate<K>> Searcher<'_, K, E> {
             {
                 claim = claims.claim(replies.afters[slides.start]);
                 if claim.is_none() {
-                    branches.push(Branch {
-                        deferred: true,
-                        ..branch
-                    });
+                    next -= 1;
+                    branches[next].deferred = true;
+                    branches[next..].rotate_left(1);
                     continue;
                 }
             }

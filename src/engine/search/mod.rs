@@ -17,6 +17,7 @@ use arrayvec::ArrayVec;
 
 pub use claims::Claims;
 pub use clock::Timer;
+use mean::MOST_PLACEMENTS;
 pub use mean::Stack;
 use node::Searcher;
 #[cfg(test)]
@@ -26,13 +27,13 @@ pub use settings::{Pruning, Settings, Spawner};
 pub use table::{Age, HashTable, Part};
 
 use super::eval::Evaluate;
-use crate::game::{Kernel, Move, Position};
+use crate::game::{Grid, Move, Mover, Position};
 
 /// What is to be searched.
 #[derive(Clone)]
 pub struct Request {
-    pub position: Position,
-    pub searchmoves: ArrayVec<Move, 36>,
+    pub position: Position<Grid>,
+    pub searchmoves: ArrayVec<Move, { MOST_PLACEMENTS + 4 }>,
     pub depth: Option<u32>,
     /// Whether a game clock limits the search.
     pub on_clock: bool,
@@ -50,11 +51,11 @@ pub struct Hooks<'a> {
 }
 
 impl Request {
-    pub fn search<K: Kernel, E: Evaluate<K>>(
+    pub fn search<K: Mover, E: Evaluate<K>>(
         &self,
         kernel: K,
         evaluator: E,
-        stack: &mut Stack,
+        stack: &mut Stack<K::Board>,
         hooks: Hooks,
     ) -> Progress {
         let mut searcher = Searcher::new(

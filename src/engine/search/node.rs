@@ -7,7 +7,7 @@ use super::mean::Stack;
 use super::table::{Bound, Finding, Part};
 use super::{Pruning, Settings, Spawner};
 use crate::engine::eval::Evaluate;
-use crate::game::{Board, Kernel};
+use crate::game::{AnyBoard, Mover};
 
 /// The budget of one whole move. Sixteen units stand for a halving of a line's chance.
 pub const PLY: i32 = 64;
@@ -88,7 +88,7 @@ pub(super) fn larger(a: f64, b: f64) -> f64 {
 
 /// Writes those of `slides` that change `board` to `afters`, and returns their number.
 #[inline(always)]
-pub fn keep_legal(board: Board, slides: [Board; 4], afters: &mut [Board]) -> usize {
+pub fn keep_legal<B: AnyBoard>(board: B, slides: [B; 4], afters: &mut [B]) -> usize {
     let mut count = 0;
     for after in slides {
         afters[count] = after;
@@ -98,7 +98,7 @@ pub fn keep_legal(board: Board, slides: [Board; 4], afters: &mut [Board]) -> usi
 }
 
 /// One thread's search of one position.
-pub struct Searcher<'a, K, E> {
+pub struct Searcher<'a, K: Mover, E> {
     pub kernel: K,
     pub evaluator: E,
     pub settings: &'a Settings,
@@ -106,8 +106,8 @@ pub struct Searcher<'a, K, E> {
     pub tile_chances: [f64; 2],
     table: Option<Part<'a>>,
     pub claims: Option<&'a Claims>,
-    pub stack: &'a mut Stack,
-    /// Whether lines are cut short on a guess. Only risks can be compared across depths.
+    pub stack: &'a mut Stack<K::Board>,
+    /// Whether lines are cut short on a guess. That takes values that compare across depths.
     pub selective: bool,
     pub cuts: bool,
     /// Whether a `depth` limit ends lines, whatever their budget.
@@ -122,17 +122,20 @@ pub struct Searcher<'a, K, E> {
     pub killers: [(u8, u8); 64],
 }
 
-impl<'a, K: Kernel, E: Evaluate<K>> Searcher<'a, K, E> {
+impl<'a, K: Mover, E: Evaluate<K>> Searcher<'a, K, E> {
     pub fn new(
         kernel: K,
         evaluator: E,
         settings: &'a Settings,
         table: Part<'a>,
-        stack: &'a mut Stack,
+        stack: &'a mut Stack<K::Board>,
         should_stop: &'a mut dyn FnMut(u64) -> bool,
     ) -> Self {
         let pruning = settings.pruning != Pruning::Off;
         Self {
+            selective: evaluator.is_level()
+                && settings.pruning == Pruning::Full
+                && settings.spawner == Spawner::Random,
             kernel,
             evaluator,
             settings,
@@ -140,9 +143,6 @@ impl<'a, K: Kernel, E: Evaluate<K>> Searcher<'a, K, E> {
             table: (pruning && settings.table).then_some(table),
             claims: None,
             stack,
-            selective: E::IS_RISK
-                && settings.pruning == Pruning::Full
-                && settings.spawner == Spawner::Random,
             cuts: pruning && settings.cuts,
             depth_limited: false,
             nodes: 0,
@@ -162,7 +162,7 @@ impl<'a, K: Kernel, E: Evaluate<K>> Searcher<'a, K, E> {
     }
 
     #[inline(always)]
-    pub fn evaluate(&mut self, afters: &[Board], values: &mut [f64]) {
+    pub fn evaluate(&mut self, afters: &[K::Board], values: &mut [f64]) {
         self.nodes += afters.len() as u64;
         self.evaluator.values(self.kernel, afters, values);
         if self.settings.goal.is_some() {
@@ -176,8 +176,8 @@ impl<'a, K: Kernel, E: Evaluate<K>> Searcher<'a, K, E> {
 
     /// The value of a board with the slider to move.
     #[inline(always)]
-    pub fn slider(&mut self, board: Board, reach: Reach, window: Window) -> Worth {
-        let (mut afters, mut values) = ([Board::EMPTY; 4], [0.0; 4]);
+    pub fn slider(&mut self, board: K::Board, reach: Reach, window: Window) -> Worth {
+        let (mut afters, mut values) = ([board; 4], [0.0; 4]);
         let count = keep_legal(board, self.kernel.slides(board), &mut afters);
         if count == 0 {
             return Worth::closed(self.evaluator.lost(reach.slides));
@@ -207,7 +207,7 @@ impl<'a, K: Kernel, E: Evaluate<K>> Searcher<'a, K, E> {
     #[inline(always)]
     pub fn best_slide(
         &mut self,
-        afters: &[Board],
+        afters: &[K::Board],
         values: &[f64],
         reach: Reach,
         window: Window,
@@ -242,7 +242,11 @@ impl<'a, K: Kernel, E: Evaluate<K>> Searcher<'a, K, E> {
     /// What a board's risk adds to its budget: the static value errs most where the risk is high.
     #[inline(always)]
     pub fn risk_bonus(&self, value: f64) -> i32 {
-        log_units(-value) * self.settings.risk_bonus / 16
+        if E::IS_RISK {
+            log_units(-value) * self.settings.risk_bonus / 16
+        } else {
+            0
+        }
     }
 
     /// Whether a branch is large enough that threads should keep out of each other's way in it.
@@ -266,13 +270,14 @@ impl<'a, K: Kernel, E: Evaluate<K>> Searcher<'a, K, E> {
 
     /// The value of the slide to `after`, whose static value is `value`. `reach` counts this slide.
     #[inline(always)]
-    pub fn slide(&mut self, after: Board, value: f64, reach: Reach, window: Window) -> Worth {
+    pub fn slide(&mut self, after: K::Board, value: f64, reach: Reach, window: Window) -> Worth {
         if self.settings.is_won(after) {
             return Worth::closed(self.evaluator.won(reach.slides));
         }
         let mut budget = reach.budget;
         if self.selective && value < window.alpha {
-            budget -= log_units(value / window.alpha.min(-1e-12)) * self.settings.lag_cost / 16;
+            budget -=
+                log_units(self.evaluator.lag(value, window.alpha)) * self.settings.lag_cost / 16;
         }
         if let Some(end) = self.end(Reach { budget, ..reach }, value) {
             return end;
@@ -305,7 +310,7 @@ impl<'a, K: Kernel, E: Evaluate<K>> Searcher<'a, K, E> {
 
     /// The value of a board with the placer to move. All recursion passes through here.
     #[inline(never)]
-    fn placer(&mut self, board: Board, reach: Reach, window: Window) -> Worth {
+    fn placer(&mut self, board: K::Board, reach: Reach, window: Window) -> Worth {
         self.kernel.run(
             #[inline(always)]
             || {

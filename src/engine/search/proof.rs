@@ -1,7 +1,7 @@
 //! Proves that a game is lost, for `score loss`. A value cannot: it is rounded, and may be a guess.
 
 use super::{Settings, Spawner};
-use crate::game::{Board, Direction, Move};
+use crate::game::{AnyBoard, Direction, Move};
 
 /// Boards to look at before giving up, which takes some microseconds.
 const EFFORT: u32 = 150;
@@ -12,7 +12,12 @@ struct Prover<'a> {
 }
 
 /// The most slides that the slider has left if `played` leads to `board`, when that is provably at most `depth`.
-pub fn slides_left(played: Move, board: Board, depth: u32, settings: &Settings) -> Option<u32> {
+pub fn slides_left(
+    played: Move,
+    board: impl AnyBoard,
+    depth: u32,
+    settings: &Settings,
+) -> Option<u32> {
     let mut prover = Prover {
         settings,
         effort: EFFORT,
@@ -24,7 +29,7 @@ pub fn slides_left(played: Move, board: Board, depth: u32, settings: &Settings) 
 }
 
 /// Whether every placement that can come ends the game, whatever the search expects of the placer.
-pub fn is_dead_end(board: Board, settings: &Settings) -> bool {
+pub fn is_dead_end(board: impl AnyBoard, settings: &Settings) -> bool {
     let mut settings = *settings;
     if std::mem::replace(&mut settings.spawner, Spawner::Random) != Spawner::Random {
         settings.rules.four_chance = 50.0;
@@ -37,7 +42,7 @@ pub fn is_dead_end(board: Board, settings: &Settings) -> bool {
 }
 
 impl Prover<'_> {
-    fn slider_loses(&mut self, board: Board, left: u32) -> bool {
+    fn slider_loses(&mut self, board: impl AnyBoard, left: u32) -> bool {
         if self.effort == 0 {
             return false;
         }
@@ -49,7 +54,7 @@ impl Prover<'_> {
     }
 
     /// An adversary needs one placement that wins. Against any other placer, all must.
-    fn placer_wins(&mut self, board: Board, left: u32) -> bool {
+    fn placer_wins(&mut self, board: impl AnyBoard, left: u32) -> bool {
         if self.settings.is_won(board) {
             return false;
         }

@@ -2,13 +2,11 @@
 
 use super::{node::Searcher, proof::slides_left};
 use crate::engine::eval::Evaluate;
-use crate::game::{Board, Kernel, Move, Side};
+use crate::game::{AnyBoard, Move, Mover, Position, Side};
 
 #[derive(Clone, Copy, Debug)]
 pub struct RootMove {
     pub played: Move,
-    /// The board after the move.
-    pub board: Board,
     /// Exact for the first `MultiPV` moves, and a bound for the rest.
     pub value: f64,
     pub static_value: f64,
@@ -21,10 +19,9 @@ pub struct RootMove {
 }
 
 impl RootMove {
-    pub fn new(played: Move, board: Board) -> Self {
+    pub fn new(played: Move) -> Self {
         Self {
             played,
-            board,
             value: 0.0,
             static_value: 0.0,
             first_rank: 0,
@@ -60,10 +57,26 @@ pub fn insert_last(side: Side, moves: &mut [RootMove]) {
     }
 }
 
-impl<K: Kernel, E: Evaluate<K>> Searcher<'_, K, E> {
+impl<K: Mover, E: Evaluate<K>> Searcher<'_, K, E> {
+    /// The board after a legal move of the root.
+    #[inline(always)]
+    pub(super) fn after(&self, root: K::Board, played: Move) -> K::Board {
+        match played {
+            Move::Slide(slide) => self.kernel.slides(root)[slide as usize],
+            Move::Place(placement) => root.place(placement).unwrap_or(root),
+        }
+    }
+
     /// Tries to prove the loss of each move whose value is wanted and looks hopeless, and ranks the
     /// moves again. Returns whether that brought another among the wanted.
-    pub(super) fn prove_losses(&self, side: Side, moves: &mut [RootMove], depth: u32) -> bool {
+    #[inline(always)]
+    pub(super) fn prove_losses(
+        &self,
+        position: Position<K::Board>,
+        moves: &mut [RootMove],
+        depth: u32,
+    ) -> bool {
+        let side = position.side;
         let wanted = self.settings.multi_pv.min(moves.len());
         let (mut place, mut is_reordered) = (0, false);
         while place < wanted {
@@ -75,8 +88,14 @@ impl<K: Kernel, E: Evaluate<K>> Searcher<'_, K, E> {
                     } else {
                         self.evaluator.lost(1) / 2.0
                     };
-            let proof = (is_hopeless && root.loss_in.is_none())
-                .then(|| slides_left(root.played, root.board, depth, self.settings));
+            let proof = (is_hopeless && root.loss_in.is_none()).then(|| {
+                slides_left(
+                    root.played,
+                    self.after(position.board, root.played),
+                    depth,
+                    self.settings,
+                )
+            });
             if let Some(loss_in @ Some(_)) = proof {
                 moves[place] = self.with_value(RootMove { loss_in, ..root }, root.value);
                 (1..=moves.len()).for_each(|end| insert_last(side, &mut moves[..end]));

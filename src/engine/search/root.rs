@@ -3,20 +3,23 @@
 use arrayvec::ArrayVec;
 
 use super::Request;
+use super::mean::MOST_PLACEMENTS;
 use super::node::{PLY, Reach, Searcher, Window, keep_legal};
 use super::proof::is_dead_end;
 use super::ranking::{RootMove, insert_last};
 use crate::engine::eval::Evaluate;
-use crate::game::{Board, Direction, Kernel, Move, Side};
+use crate::game::{AnyBoard, Direction, Move, Mover, Position, Side};
 
 /// The deepest search, in the slider's moves.
 pub const MAX_DEPTH: u32 = 48;
+
+type RootMoves = ArrayVec<RootMove, MOST_PLACEMENTS>;
 
 /// What is known after an iteration.
 #[derive(Clone, Debug, Default)]
 pub struct Progress {
     /// Best first for the side to move.
-    pub moves: ArrayVec<RootMove, 32>,
+    pub moves: RootMoves,
     pub depth: u32,
     pub nodes: u64,
     /// How much the next placement moves the risk: its standard deviation after the best-looking
@@ -26,7 +29,7 @@ pub struct Progress {
     pub wavered: bool,
 }
 
-impl<K: Kernel, E: Evaluate<K>> Searcher<'_, K, E> {
+impl<K: Mover, E: Evaluate<K>> Searcher<'_, K, E> {
     /// Searches ever deeper, until it is stopped, `go_on` says no or nothing is left to find.
     #[inline(always)]
     pub fn deepen_root(
@@ -34,14 +37,18 @@ impl<K: Kernel, E: Evaluate<K>> Searcher<'_, K, E> {
         request: &Request,
         go_on: &mut dyn FnMut(&Progress) -> bool,
     ) -> Progress {
-        let side = request.position.side;
+        let (board, side) = (
+            K::Board::from_grid(request.position.board),
+            request.position.side,
+        );
+        let position = Position { board, side };
         let mut progress = Progress {
             depth: 1,
             ..Progress::default()
         };
         self.depth_limited = request.depth.is_some();
-        let mut is_open = self.first_iteration(request, &mut progress.moves);
-        self.prove_losses(side, &mut progress.moves, 1);
+        let mut is_open = self.first_iteration(position, &request.searchmoves, &mut progress.moves);
+        self.prove_losses(position, &mut progress.moves, 1);
         let Some(best) = progress.moves.first() else {
             return Progress::default();
         };
@@ -52,7 +59,7 @@ impl<K: Kernel, E: Evaluate<K>> Searcher<'_, K, E> {
             0
         };
         if E::IS_RISK && request.on_clock && side == Side::Slider && progress.moves.len() > 1 {
-            progress.swing = Some(self.swing(best.board));
+            progress.swing = Some(self.swing(self.after(board, best.played)));
         }
         let depth_limit = request.depth.unwrap_or(MAX_DEPTH).clamp(1, MAX_DEPTH);
         let step = if self.selective && request.depth.is_none() {
@@ -79,10 +86,10 @@ impl<K: Kernel, E: Evaluate<K>> Searcher<'_, K, E> {
                 budget: budget + offset,
             };
             // A proof puts other moves first, of whose values only a bound is known.
-            while self.iterate(side, &mut progress.moves, reach, &mut is_open) {
+            while self.iterate(position, &mut progress.moves, reach, &mut is_open) {
                 progress.depth = depth;
                 progress.wavered |= progress.moves[0].played != favourite;
-                if !self.prove_losses(side, &mut progress.moves, depth) || self.stopped {
+                if !self.prove_losses(position, &mut progress.moves, depth) || self.stopped {
                     break;
                 }
             }
@@ -94,13 +101,13 @@ impl<K: Kernel, E: Evaluate<K>> Searcher<'_, K, E> {
     }
 
     #[inline(always)]
-    fn swing(&mut self, board: Board) -> f64 {
+    fn swing(&mut self, board: K::Board) -> f64 {
         let (mut mean, mut square) = (0.0, 0.0);
-        for (placed, chance) in board.outcomes(self.kernel, self.settings.rules) {
-            let (chance, value) = (
-                f64::from(chance),
-                self.slider(placed, Reach::LAST, Window::OPEN).value,
-            );
+        let share = 1.0 / self.kernel.empty_bits(board).count_ones() as f64;
+        for placement in board.legal_placements() {
+            let chance = share * self.tile_chances[usize::from(placement.is_four)];
+            let placed = self.after(board, Move::Place(placement));
+            let value = self.slider(placed, Reach::LAST, Window::OPEN).value;
             mean += chance * value;
             square += chance * value * value;
         }
@@ -109,51 +116,52 @@ impl<K: Kernel, E: Evaluate<K>> Searcher<'_, K, E> {
 
     /// Lists the root's moves with their values at depth 1, which never stops early. Returns whether any line is open.
     #[inline(always)]
-    fn first_iteration(&mut self, request: &Request, moves: &mut ArrayVec<RootMove, 32>) -> bool {
-        let root = request.position.board;
-        let mut add = |played, board| moves.push(RootMove::new(played, board));
-        match request.position.side {
-            Side::Slider => {
-                for (direction, board) in Direction::ALL.into_iter().zip(self.kernel.slides(root)) {
-                    if board != root {
-                        add(Move::Slide(direction), board);
-                    }
+    fn first_iteration(
+        &mut self,
+        Position { board, side }: Position<K::Board>,
+        wanted: &[Move],
+        moves: &mut RootMoves,
+    ) -> bool {
+        let slid = self.kernel.slides(board);
+        if side == Side::Slider {
+            let legal = Direction::ALL
+                .into_iter()
+                .filter(|&slide| slid[slide as usize] != board);
+            moves.extend(legal.map(|slide| RootMove::new(Move::Slide(slide))));
+        } else {
+            moves.extend(
+                board
+                    .legal_placements()
+                    .map(|tile| RootMove::new(Move::Place(tile))),
+            );
+        }
+        if moves.iter().any(|root| wanted.contains(&root.played)) {
+            moves.retain(|root| wanted.contains(&root.played));
+        }
+        let mut is_open = side == Side::Slider;
+        if side == Side::Slider {
+            let (mut afters, mut values) = (slid, [0.0; 4]);
+            for (after, root) in afters.iter_mut().zip(&*moves) {
+                if let Move::Slide(slide) = root.played {
+                    *after = slid[slide as usize];
                 }
             }
-            Side::Placer => {
-                for placement in root.legal_placements() {
-                    add(
-                        Move::Place(placement),
-                        root.with_tile(placement.cell.index(), placement.exponent()),
-                    );
-                }
-            }
-        }
-        if moves
-            .iter()
-            .any(|root| request.searchmoves.contains(&root.played))
-        {
-            moves.retain(|root| request.searchmoves.contains(&root.played));
-        }
-        let mut is_open = request.position.side == Side::Slider;
-        if request.position.side == Side::Slider {
-            let boards: ArrayVec<Board, 4> = moves.iter().map(|root| root.board).collect();
-            let mut values = [0.0; 4];
-            self.evaluate(&boards, &mut values);
-            for (root, value) in moves.iter_mut().zip(values) {
+            self.evaluate(&afters[..moves.len()], &mut values);
+            for ((root, value), after) in moves.iter_mut().zip(values).zip(afters) {
                 (root.value, root.static_value) = (value, value);
-                root.is_dead_end = self.kernel.empty_mask(root.board).count_ones() == 1
-                    && is_dead_end(root.board, self.settings);
+                root.is_dead_end = self.kernel.empty_bits(after).count_ones() == 1
+                    && is_dead_end(after, self.settings);
             }
         } else {
             for root in &mut *moves {
-                let worth = self.slider(root.board, Reach::LAST, Window::OPEN);
+                let placed = self.after(board, root.played);
+                let worth = self.slider(placed, Reach::LAST, Window::OPEN);
                 (root.value, is_open) = (worth.value, is_open || worth.is_open());
-                root.static_value = self.plain_value(root.board);
+                root.static_value = self.plain_value(placed);
             }
         }
         for end in 1..=moves.len() {
-            insert_last(request.position.side, &mut moves[..end]);
+            insert_last(side, &mut moves[..end]);
         }
         (0..)
             .zip(moves)
@@ -163,8 +171,8 @@ impl<K: Kernel, E: Evaluate<K>> Searcher<'_, K, E> {
 
     /// The static value of the best slide on a board, which is not counted among the nodes.
     #[inline(always)]
-    fn plain_value(&mut self, board: Board) -> f64 {
-        let (mut afters, mut values) = ([Board::EMPTY; 4], [self.evaluator.lost(1); 4]);
+    fn plain_value(&mut self, board: K::Board) -> f64 {
+        let (mut afters, mut values) = ([board; 4], [self.evaluator.lost(1); 4]);
         let count = keep_legal(board, self.kernel.slides(board), &mut afters);
         self.evaluate(&afters[..count], &mut values);
         self.nodes -= count as u64;
@@ -175,20 +183,21 @@ impl<K: Kernel, E: Evaluate<K>> Searcher<'_, K, E> {
     #[inline(always)]
     fn iterate(
         &mut self,
-        side: Side,
+        Position { board, side }: Position<K::Board>,
         moves: &mut [RootMove],
         reach: Reach,
         is_open: &mut bool,
     ) -> bool {
         let wanted = self.settings.multi_pv;
-        let mut searched = ArrayVec::<RootMove, 32>::new();
-        let mut order = ArrayVec::<RootMove, 32>::from_iter(moves.iter().copied());
+        let mut searched = RootMoves::new();
+        let mut order = RootMoves::from_iter(moves.iter().copied());
         // The first of equals wins, and the order of bounds depends on how many values are wanted.
         if side == Side::Placer {
             order[1..].sort_unstable_by_key(|root| root.first_rank);
         }
         for root in &order {
             let to_beat = searched.get(wanted - 1).map(|root| root.value);
+            let after = self.after(board, root.played);
             let worth = match side {
                 Side::Slider => {
                     let window = Window {
@@ -202,7 +211,7 @@ impl<K: Kernel, E: Evaluate<K>> Searcher<'_, K, E> {
                         0
                     };
                     self.slide(
-                        root.board,
+                        after,
                         root.static_value,
                         Reach {
                             budget: reach.budget.max(least),
@@ -212,7 +221,7 @@ impl<K: Kernel, E: Evaluate<K>> Searcher<'_, K, E> {
                     )
                 }
                 Side::Placer => self.slider(
-                    root.board,
+                    after,
                     reach,
                     Window {
                         beta: to_beat.unwrap_or(f64::INFINITY),

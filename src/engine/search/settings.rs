@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use crate::game::{Board, Rules};
+use crate::game::{AnyBoard, Rules};
 
 /// What the search expects of the placer.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -70,9 +70,9 @@ pub struct Settings {
 impl Settings {
     /// Whether the board holds the goal.
     #[inline(always)]
-    pub fn is_won(&self, board: Board) -> bool {
+    pub fn is_won(&self, board: impl AnyBoard) -> bool {
         self.goal
-            .is_some_and(|goal| board.0.into_iter().fold(0, u8::max) >= goal)
+            .is_some_and(|goal| board.largest_exponent() >= goal)
     }
 }
 

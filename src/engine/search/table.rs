@@ -2,7 +2,7 @@
 //!
 //! An entry is three words: a check, the value, and a header. The check is part of the board
 //! XORed with the other two, and the header holds the rest of the board, so neither a collision
-//! nor a torn write can pass for another board.
+//! nor a torn write can pass for another 4x4 board. Other sizes are known by a hash of 85 bits.
 
 use std::{
     io,
@@ -10,7 +10,7 @@ use std::{
 };
 
 use crate::engine::platform::Pages;
-use crate::game::Board;
+use crate::game::AnyBoard;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Bound {
@@ -112,19 +112,19 @@ pub struct Part<'a> {
 
 /// A board and the limit on the length of its lines, below 64, in bits that a packed board leaves free.
 #[inline(always)]
-fn key(board: Board, most_slides: u32) -> (u64, u32) {
+fn key(board: impl AnyBoard, most_slides: u32) -> (u64, u32) {
     let (most, rest) = board.packed();
     (most, rest | most_slides & 7 | most_slides >> 3 << 8)
 }
 
 impl Part<'_> {
     #[inline(always)]
-    fn entry(&self, board: Board) -> &Slot {
+    fn entry(&self, board: impl AnyBoard) -> &Slot {
         &self.entries[((u128::from(board.hashed()) * self.entries.len() as u128) >> 64) as usize]
     }
 
     #[inline(always)]
-    pub fn probe(&self, board: Board, most_slides: u32) -> Option<Finding> {
+    pub fn probe(&self, board: impl AnyBoard, most_slides: u32) -> Option<Finding> {
         let [check, value, header] = self.entry(board).each_ref().map(|word| word.load(Relaxed));
         let same_epoch = header as u32 >> 18 == self.age >> 4;
         (same_epoch && (check ^ value ^ header, (header >> 32) as u32) == key(board, most_slides))
@@ -137,7 +137,7 @@ impl Part<'_> {
     }
 
     #[inline(always)]
-    pub fn store(&self, board: Board, most_slides: u32, finding: Finding) {
+    pub fn store(&self, board: impl AnyBoard, most_slides: u32, finding: Finding) {
         let entry = self.entry(board);
         let held = entry[2].load(Relaxed);
         if held as u32 >> 14 == self.age && held as i32 & 0xfff > finding.budget {

@@ -44,7 +44,7 @@ fn time_for(risks: [f64; 2], change: impl FnOnce(&mut Progress)) -> u64 {
     let moves = risks.map(|risk| RootMove {
         value: -risk,
         static_value: -risk,
-        ..RootMove::new(Move::Slide(Direction::Left), Board::EMPTY)
+        ..RootMove::new(Move::Slide(Direction::Left))
     });
     let mut progress = Progress {
         moves: moves.into_iter().collect(),
@@ -60,7 +60,7 @@ fn time_for(risks: [f64; 2], change: impl FnOnce(&mut Progress)) -> u64 {
         ..Limits::default()
     };
     let settings = Settings::default();
-    let timer = Timer::new(&limits, Board::EMPTY, &settings);
+    let timer = Timer::new(&limits, Board::EMPTY.into(), &settings);
     (0..)
         .find(|&micros| !timer.allows_more(Duration::from_micros(micros), &progress, &settings))
         .unwrap()

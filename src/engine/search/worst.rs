@@ -2,17 +2,25 @@
 
 use arrayvec::ArrayVec;
 
-use super::{Spawner, node::Reach, node::Searcher, node::Window, node::Worth, table::Bound};
+use super::Spawner;
+use super::mean::MOST_PLACEMENTS;
+use super::node::{Reach, Searcher, Window, Worth};
+use super::table::Bound;
 use crate::engine::eval::Evaluate;
-use crate::game::{Board, Kernel};
+use crate::game::{AnyBoard, Mover};
 
-impl<K: Kernel, E: Evaluate<K>> Searcher<'_, K, E> {
+impl<K: Mover, E: Evaluate<K>> Searcher<'_, K, E> {
     /// The least value over the placements that the spawner may choose from.
     #[inline(always)]
-    pub(super) fn worst(&mut self, board: Board, reach: Reach, window: Window) -> (Worth, Bound) {
+    pub(super) fn worst(
+        &mut self,
+        board: K::Board,
+        reach: Reach,
+        window: Window,
+    ) -> (Worth, Bound) {
         let mut empty = match self.settings.spawner {
             Spawner::Path => self.evaluator.path_cell(board).map_or(0, |cell| 1 << cell),
-            _ => self.kernel.empty_mask(board),
+            _ => self.kernel.empty_bits(board),
         };
         let largest = if self.settings.spawner == Spawner::Adversarial {
             2
@@ -20,7 +28,7 @@ impl<K: Kernel, E: Evaluate<K>> Searcher<'_, K, E> {
             1
         };
         let killer = self.killers[reach.slides as usize];
-        let mut placements = ArrayVec::<(u8, u8), 32>::new();
+        let mut placements = ArrayVec::<(u8, u8), MOST_PLACEMENTS>::new();
         while empty != 0 {
             let cell = empty.trailing_zeros() as u8;
             empty &= empty - 1;

@@ -58,7 +58,7 @@ fn a_goal_that_is_on_the_board_or_out_of_reach_changes_nothing() {
 
 #[test]
 fn a_goal_must_be_a_tile() {
-    for goal in ["2", "2000", "262144", "-1"] {
+    for goal in ["2", "2000", "9007199254740992", "-1"] {
         let error = Engine::new().set_option("Goal", goal).unwrap_err();
         assert!(error.to_string().starts_with("Goal takes"), "{error}");
     }

@@ -5,14 +5,14 @@ mod losses;
 mod naive;
 
 use super::{Clock, eval::network::Network, *};
-use crate::game::{Direction, Game, Move, Placement, tests::boards};
+use crate::game::{AnyBoard, Board, Direction, Game, Move, Placement, tests::boards};
 
 const EVALUATORS: [&str; 3] = ["default", "snake", "blend"];
 const SPAWNERS: [&str; 4] = ["random", "adversarial", "adversarial2", "path"];
 const MIDDLE_GAME: Board = Board([12, 11, 9, 8, 3, 4, 5, 7, 2, 1, 3, 2, 0, 1, 0, 0]);
 
 fn board(text: &str) -> Board {
-    crate::notation::parse_board(text, Default::default()).unwrap()
+    text.parse().unwrap()
 }
 
 fn engine_with(options: &[(&str, &str)]) -> Engine {
@@ -225,7 +225,7 @@ fn a_clock_outlasts_the_longest_game_even_if_every_move_takes_its_most() {
                 clock: Some(clock),
                 ..Limits::default()
             };
-            let taken = Timer::new(&limits, board, &Settings::default())
+            let taken = Timer::new(&limits, board.into(), &Settings::default())
                 .deadline
                 .unwrap()
                 + Duration::from_micros(20);
@@ -249,7 +249,7 @@ fn a_low_clock_saves_its_increment() {
         ..Limits::default()
     };
     assert!(
-        Timer::new(&limits, MIDDLE_GAME, &Settings::default())
+        Timer::new(&limits, MIDDLE_GAME.into(), &Settings::default())
             .deadline
             .unwrap()
             < increment

@@ -22,7 +22,12 @@ impl<K: Kernel> Mover for AnySize<K> {
         let (size, rows) = (grid.size(), grid.words());
         let [up, down] = up_and_down(rows, size.rows(), size.max_exponent());
         let [left, right] = up_and_down(transpose(rows), size.columns(), size.max_exponent());
-        [grid.with_words(up), grid.with_words(down), grid.with_words(transpose(left)), grid.with_words(transpose(right))]
+        [
+            grid.with_words(up),
+            grid.with_words(down),
+            grid.with_words(transpose(left)),
+            grid.with_words(transpose(right)),
+        ]
     }
 
     #[inline(always)]
@@ -62,7 +67,9 @@ fn both_ways<const N: usize>(rows: [u64; 8], largest: u8) -> [[u64; 8]; 2] {
         let mut merges = [0; 16];
         for line in 0..16 {
             let tile = places[place][line];
-            merges[line] = u8::from((tile == places[place + 1][line]) & (tile != 0) & (tile != largest)).wrapping_neg();
+            merges[line] =
+                u8::from((tile == places[place + 1][line]) & (tile != 0) & (tile != largest))
+                    .wrapping_neg();
             places[place][line] = tile.wrapping_sub(merges[line]);
         }
         close_up(&mut places, place + 1, merges);
@@ -78,7 +85,11 @@ fn both_ways<const N: usize>(rows: [u64; 8], largest: u8) -> [[u64; 8]; 2] {
 #[inline(always)]
 fn close_up<const N: usize>(places: &mut [[u8; 16]; N], from: usize, chosen: [u8; 16]) {
     for place in from..N {
-        let next = if place + 1 < N { places[place + 1] } else { [0; 16] };
+        let next = if place + 1 < N {
+            places[place + 1]
+        } else {
+            [0; 16]
+        };
         for line in 0..16 {
             places[place][line] = places[place][line] & !chosen[line] | next[line] & chosen[line];
         }

@@ -62,7 +62,11 @@ pub trait Mover: Copy {
     fn slides(self, board: Self::Board) -> [Self::Board; 4];
 
     #[inline(always)]
-    fn slides_of_each(self, boards: &[Self::Board], mut take: impl FnMut(&Self::Board, [Self::Board; 4])) {
+    fn slides_of_each(
+        self,
+        boards: &[Self::Board],
+        mut take: impl FnMut(&Self::Board, [Self::Board; 4]),
+    ) {
         for board in boards {
             take(board, self.slides(*board));
         }

@@ -6,7 +6,7 @@ use anyhow::{Context, Result, anyhow, ensure};
 
 use super::fault::Stop;
 use super::inventory::{Inventory, OWN_NAME, in_dir, is_path, program_file};
-use super::player::{Fence, Greeting, Player, odds_option};
+use super::player::{Fence, Greeting, Player, Sizes, odds_option};
 use super::process::Process;
 use super::{EngineSpec, Patience};
 use crate::analysis::record::{Conditions, milliseconds};
@@ -21,6 +21,7 @@ pub struct Entrant {
     pub unlisted_options: Vec<String>,
     /// Whether a change to its code during the run forfeits its games, and does not end the run.
     pub answers_for_its_files: bool,
+    pub(super) sizes: Sizes,
     fence: Fence,
     pub(super) inventory: Inventory,
 }
@@ -88,6 +89,7 @@ impl Entrant {
                     id: greeting.id,
                     ..conditions
                 },
+                sizes: greeting.sizes,
                 spec: spec.clone(),
                 answers_for_its_files: false,
                 fence,
@@ -123,7 +125,10 @@ fn greet(spec: &EngineSpec, rules: Rules, patience: &Patience) -> Result<(Greeti
     };
     let fence = player.fence;
     Player::retire(vec![player]);
-    Ok((greeting, fence))
+    greeting
+        .sizes
+        .refusal(rules.size)
+        .map_or(Ok((greeting, fence)), |cause| Err(anyhow!(cause)))
 }
 
 pub(super) fn spawn(spec: &EngineSpec) -> Result<Process> {

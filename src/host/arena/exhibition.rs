@@ -10,10 +10,10 @@ use std::{
 use anyhow::{Context, Result, anyhow};
 
 use super::{Entrant, Patience, player::Player, seat::Bench, seat::Seat};
-use crate::game::{Board, Direction, Move, Rules};
+use crate::game::{Direction, Grid, Move, Rules};
 
 /// `None` ends the engine.
-type Question = Option<(Board, Sender<Result<Direction>>)>;
+type Question = Option<(Grid, Sender<Result<Direction>>)>;
 
 #[derive(Clone)]
 pub struct Exhibition(Sender<Question>);
@@ -35,7 +35,7 @@ impl Exhibition {
     }
 
     /// The engine's slide on a live board. After a fault, the next call starts it again.
-    pub fn slide(&self, board: Board) -> Result<Direction> {
+    pub fn slide(&self, board: Grid) -> Result<Direction> {
         let (answers, answered) = mpsc::channel();
         let _ = self.0.send(Some((board, answers)));
         answered.recv().context("the board is closing")?
@@ -49,8 +49,11 @@ impl Exhibition {
 
 fn answer_all(bench: &Bench, asked: &Receiver<Question>, patience: Patience, rules: Rules) {
     // The game under way, and the tile sum of its last board, which only grows within a game.
-    let mut game: Option<(Seat, u32)> = None;
-    let mut answer = |board: Board| {
+    let mut game: Option<(Seat, u64)> = None;
+    let mut answer = |board: Grid| {
+        if let Some(cause) = bench.entrant.sizes.refusal(board.size()) {
+            return Err(anyhow!("{} {cause}", bench.entrant.spec.name));
+        }
         if let Some((seat, _)) = game.take_if(|game| board.tile_sum() <= game.1) {
             seat.leave();
         }

@@ -10,8 +10,8 @@ use super::fault::{Fault, Stop};
 use super::process::{Process, Silence, is_interrupted};
 use crate::analysis::record::{Ending, milliseconds};
 use crate::engine::Limits;
-use crate::game::{Move, Position, Rules};
-use crate::protocol::{Command, Reply};
+use crate::game::{Grid, Move, Position, Rules, Size};
+use crate::protocol::{Command, Reply, lists_size};
 
 /// How long a process gets to exit, once it has been told to or has closed its stdout.
 const EXIT_WAIT: Duration = Duration::from_millis(500);
@@ -42,7 +42,27 @@ impl Fence {
 #[derive(Default)]
 pub struct Greeting {
     pub id: Option<String>,
+    pub sizes: Sizes,
     options: Vec<String>,
+}
+
+/// What an engine gives as its `id sizes`.
+#[derive(Default)]
+pub struct Sizes(pub Option<String>);
+
+impl Sizes {
+    /// Says why the engine cannot be given a board of this size.
+    pub fn refusal(&self, size: Size) -> Option<String> {
+        match &self.0 {
+            None => (size != Size::USUAL).then(|| {
+                format!(
+                    "plays only 4x4, and not {size}, since its handshake has no \"id sizes\" line"
+                )
+            }),
+            Some(sizes) => (!lists_size(sizes, size))
+                .then(|| format!("plays the sizes {sizes:.200}, and not {size}")),
+        }
+    }
 }
 
 impl Greeting {
@@ -96,7 +116,7 @@ impl Player {
         &mut self,
         options: &[(String, String)],
         rules: Rules,
-        goal: Option<u32>,
+        goal: Option<u64>,
         limit: Duration,
     ) -> Result<Greeting, Stop> {
         let start = Instant::now();
@@ -106,6 +126,10 @@ impl Player {
                 field: "name",
                 value,
             } => greeting.id = Some(value.into()),
+            Reply::Id {
+                field: "sizes",
+                value,
+            } => greeting.sizes.0 = Some(value.into()),
             Reply::Option { name, .. } => greeting.options.push(name.into()),
             _ => {}
         })?;
@@ -179,7 +203,7 @@ impl Player {
     /// Asks for a move in one write, and returns it with the time that it took.
     pub fn ask(
         &mut self,
-        position: Position,
+        position: Position<Grid>,
         limits: &Limits,
         allowed: Duration,
     ) -> Result<(Move, Duration), Stop> {
@@ -277,7 +301,8 @@ impl Player {
 
 /// The option that tells an engine of these odds, unless they are the usual ones.
 pub fn odds_option(rules: Rules) -> Option<(String, String)> {
-    (rules != Rules::USUAL).then(|| ("FourChance".into(), rules.four_chance.to_string()))
+    (rules.four_chance != Rules::USUAL.four_chance)
+        .then(|| ("FourChance".into(), rules.four_chance.to_string()))
 }
 
 /// Whether a line is meant as a `bestmove`, well formed or not.

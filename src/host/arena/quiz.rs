@@ -3,13 +3,14 @@
 use anyhow::Result;
 
 use super::{Entrant, Patience, player::Player, seat::Bench};
-use crate::game::{Board, Direction, Move, Rules};
+use crate::game::{Direction, Grid, Move, Rules};
 
 /// Each board's slide, or the fault in words, and how many came after their limit. After a fault the
 /// engine is started again. Too many faults, or an interrupt, cut the answers short.
 pub fn ask_each(
     entrant: &Entrant,
-    boards: &[Board],
+    boards: &[Grid],
+    rules: Rules,
     patience: Patience,
     most_faults: usize,
 ) -> Result<(Vec<Result<Direction, String>>, u32)> {
@@ -21,7 +22,7 @@ pub fn ask_each(
             .count()
             < most_faults
     {
-        let (mut seat, before) = (bench.seat(Rules::USUAL, None, patience)?, answers.len());
+        let (mut seat, before) = (bench.seat(rules, None, patience)?, answers.len());
         while let Some(&board) = boards.get(answers.len())
             && let Some(Move::Slide(slide)) = seat.choose(board.into())
         {

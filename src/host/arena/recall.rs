@@ -12,10 +12,12 @@ use anyhow::Result;
 
 use super::{Entrant, Referee, player::Player, seat::Bench};
 use crate::analysis::record::{Ending, GameRecord};
-use crate::game::{Board, Move, Position, Side};
+use crate::game::{Grid, Move, Position, Side};
 
 /// The most games that are asked about.
 pub const MOST_GAMES: usize = 10;
+/// The most boards of one game. No 4x4 game is as long.
+const MOST_BOARDS: usize = 131_072;
 /// How long an engine is asked, unless there is reason to suspect it.
 const TIME: Duration = Duration::from_secs(2);
 /// This many other answers are enough to weigh against the engine's own spread.
@@ -29,7 +31,7 @@ const MOST_NOISE: f64 = 0.1;
 type Answer = Option<Move>;
 
 struct Question {
-    position: Position,
+    position: Position<Grid>,
     stored: Answer,
     /// Whether another answer is proof of a change. A timeout may have been the machine's fault.
     is_firm: bool,
@@ -37,14 +39,15 @@ struct Question {
 
 /// What one engine was asked in a stored game, in order.
 fn questions(game: &GameRecord, name: &str) -> Result<Vec<Question>> {
-    let boards = game.replay()?;
+    let mut boards = Vec::new();
+    game.replay(|board, _| boards.extend((boards.len() < MOST_BOARDS).then_some(board)))?;
     let placer = game.placer.as_ref().filter(|_| game.engine != name);
     let (usage, fault) = match placer {
         Some(placer) => (&placer.usage, placer.fault),
         None => (&game.usage, Some(game.end).filter(|end| end.is_forfeit())),
     };
-    let mut turns = game.moves.turns();
-    let question = |(number, &board): (u64, &Board)| {
+    let mut turns = game.turns();
+    let question = |(number, &board): (u64, &Grid)| {
         let (turn, is_answered) = (turns.next(), number < usage.times.count());
         let (position, stored) = match placer {
             None => (board.into(), turn.map(|turn| Move::Slide(turn.0))),
@@ -71,7 +74,7 @@ fn ask(
     mut go_on: impl FnMut(bool) -> bool,
 ) -> Result<Vec<Answer>> {
     let (mut seat, mut answers) = (
-        bench.seat(referee.rules, referee.target, referee.patience)?,
+        bench.seat(referee.rules, referee.ends.target, referee.patience)?,
         Vec::new(),
     );
     for question in questions {

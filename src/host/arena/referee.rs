@@ -6,8 +6,8 @@ use rand_xoshiro::Xoshiro256PlusPlus;
 use sha2::{Digest, Sha256};
 
 use super::{Entrant, Patience, seat::Bench};
-use crate::analysis::record::{Ending, GameRecord, Placer, Setup};
-use crate::game::{Board, Game, Move, Position, Rules, Side};
+use crate::analysis::record::{Ends, GameRecord, Placer, Setup};
+use crate::game::{Game, Grid, Move, Position, Rules, Side};
 
 /// The random moves before a duel. Nothing in a duel itself is left to chance.
 const OPENING: u32 = 24;
@@ -15,9 +15,9 @@ const OPENING: u32 = 24;
 /// Plays the games of a run.
 pub struct Referee {
     pub rules: Rules,
-    pub target: Option<u32>,
+    pub ends: Ends,
     /// The boards that games start from, in turn. With none, they start from two tiles.
-    pub positions: Vec<Board>,
+    pub positions: Vec<Grid>,
     pub duel: bool,
     pub patience: Patience,
 }
@@ -29,11 +29,10 @@ impl Referee {
             hasher.chain_update(board.exponents())
         });
         Setup {
-            target: self.target,
             positions: (!self.positions.is_empty()).then(|| format!("{:x}", hasher.finalize())),
             duel: self.duel,
             opening: (self.duel && self.positions.is_empty()).then_some(OPENING),
-            ..Setup::under(self.rules)
+            ..Setup::under(self.rules, self.ends)
         }
     }
 
@@ -44,20 +43,24 @@ impl Referee {
         slider_bench: &Bench,
         placer_bench: Option<&Bench>,
     ) -> Result<Option<GameRecord>> {
-        let mut slider = slider_bench.seat(self.rules, self.target, self.patience)?;
-        let placer = placer_bench.map(|bench| bench.seat(self.rules, self.target, self.patience));
+        let mut slider = slider_bench.seat(self.rules, self.ends.target, self.patience)?;
+        let placer =
+            placer_bench.map(|bench| bench.seat(self.rules, self.ends.target, self.patience));
         let mut placer = placer.transpose()?;
 
         let mut game = Game::under(seed, self.start(seed), self.rules);
         let mut record = GameRecord::new(&slider_bench.entrant.spec.name, seed, game.board());
-        let mut score = 0;
-        while !self.has_reached_target(game.board()) && !game.board().is_over() {
+        let mut score = 0_u64;
+        let ending = |game: &Game<Grid>, record: &GameRecord| {
+            self.ends.reached(game.board(), record.moves.count())
+        };
+        while ending(&game, &record).is_none() {
             let Some(Move::Slide(slide)) = slider.choose(game.board().into()) else {
                 break;
             };
             let before = game.board();
             let (board, points) = before.slide(slide).expect("a seat gives legal moves");
-            score += u64::from(points);
+            score = score.saturating_add(points);
             let side = Side::Placer;
             let placed = placer
                 .as_mut()
@@ -69,7 +72,7 @@ impl Referee {
             } else {
                 game.slide(slide).expect("a seat gives legal moves")
             };
-            record.moves.push(slide, placement);
+            record.push(slide, placement);
         }
         if slider.is_interrupted() || placer.as_ref().is_some_and(|seat| seat.is_interrupted()) {
             return Ok(None);
@@ -77,11 +80,11 @@ impl Referee {
 
         let fault;
         (record.usage, fault) = slider.leave();
-        let end = match &fault {
-            Some(fault) => fault.kind,
-            None if self.has_reached_target(game.board()) => Ending::Target,
-            None => Ending::GameOver,
-        };
+        let end = fault
+            .as_ref()
+            .map(|fault| fault.kind)
+            .or(ending(&game, &record));
+        let end = end.expect("only a fault stops a game before its end");
         record.finish(game.board(), score, end);
         record.cause = fault.map(|fault| fault.cause);
         let Entrant {
@@ -106,28 +109,23 @@ impl Referee {
     }
 
     /// The first board of a game, unless that is the usual two tiles.
-    fn start(&self, seed: u64) -> Option<Board> {
+    fn start(&self, seed: u64) -> Option<Grid> {
         if let Some(index) = seed.checked_rem(self.positions.len() as u64) {
             return Some(self.positions[index as usize]);
         }
         self.duel.then(|| {
-            let mut game = Game::under(seed, None, self.rules);
+            let mut game = Game::<Grid>::under(seed, None, self.rules);
             let (mut board, mut random) = (game.board(), Xoshiro256PlusPlus::seed_from_u64(!seed));
             for _ in 0..OPENING {
                 let slides = Vec::from_iter(board.legal_slides());
                 let slide = slides.choose(&mut random).expect("the board is alive");
                 game.slide(*slide).expect("the slide is legal");
-                if game.board().is_over() || self.has_reached_target(game.board()) {
+                if self.ends.reached(game.board(), 0).is_some() {
                     break;
                 }
                 board = game.board();
             }
             board
         })
-    }
-
-    fn has_reached_target(&self, board: Board) -> bool {
-        self.target
-            .is_some_and(|target| board.largest_tile() >= target)
     }
 }

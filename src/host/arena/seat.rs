@@ -7,7 +7,7 @@ use anyhow::{Context, Result, ensure};
 use super::{Entrant, Patience, fault::Fault, fault::Stop, player::Player};
 use crate::analysis::record::{Ending, Usage, milliseconds};
 use crate::engine::Limits;
-use crate::game::{Move, Position, Rules};
+use crate::game::{Grid, Move, Position, Rules};
 
 /// How long an engine gets to show, after a game, that it has no answer left over.
 const PARTING: Duration = Duration::from_secs(1);
@@ -30,7 +30,7 @@ impl<'a> Bench<'a> {
     }
 
     /// Readies a process for a new game. An error means that none could even be started.
-    pub fn seat(&self, rules: Rules, goal: Option<u32>, patience: Patience) -> Result<Seat<'_>> {
+    pub fn seat(&self, rules: Rules, goal: Option<u64>, patience: Patience) -> Result<Seat<'_>> {
         let spec = &self.entrant.spec;
         let idle = self.idle.lock().expect("no holder panics").pop();
         // A process that went wrong while idle has done no game any harm.
@@ -86,7 +86,7 @@ pub struct Seat<'a> {
 
 impl Seat<'_> {
     /// The engine's move, which is legal. After the first `None` it is asked no more.
-    pub fn choose(&mut self, position: Position) -> Option<Move> {
+    pub fn choose(&mut self, position: Position<Grid>) -> Option<Move> {
         if self.stop.is_some() {
             return None;
         }
@@ -94,7 +94,7 @@ impl Seat<'_> {
         chosen.map_err(|stop| self.stop = Some(stop)).ok()
     }
 
-    fn ask(&mut self, position: Position) -> Result<Move, Stop> {
+    fn ask(&mut self, position: Position<Grid>) -> Result<Move, Stop> {
         let clock = self.limits.clock.map(|clock| clock.time);
         let limit = clock.into_iter().chain(self.limits.movetime).min();
         let allowed = limit.map_or(self.patience.timeout, |limit| {

@@ -11,7 +11,7 @@ use std::{
 
 use super::stdin::Stdin;
 use crate::engine::Limits;
-use crate::game::{Board, Move, Position, Side};
+use crate::game::{Grid, Move, Position, Side};
 use crate::notation::file::LineBuffer;
 use crate::protocol::{Command, Dialect, Verb};
 
@@ -36,15 +36,15 @@ pub enum Task {
     SetOption { name: String, value: String },
     NewGame,
     Go(Go),
-    Show(Position),
-    Eval(Board),
+    Show(Position<Grid>),
+    Eval(Grid),
     Help,
 }
 
 pub struct Go {
     /// Counted from 1. A `stop` covers the numbers up to its own time, and no later one.
     pub number: u64,
-    pub position: Option<Position>,
+    pub position: Option<Position<Grid>>,
     /// Whether an error has already told why there is no position.
     pub was_refused: bool,
     pub limits: Result<Limits, String>,
@@ -54,7 +54,7 @@ pub struct Inbox {
     stdin: Stdin,
     lines: LineBuffer,
     queue: VecDeque<Task>,
-    position: Option<Position>,
+    position: Option<Position<Grid>>,
     was_refused: bool,
     gos_read: u64,
     gos_stopped: u64,
@@ -191,7 +191,7 @@ impl Inbox {
         })
     }
 
-    fn play(&mut self, mut position: Position, moves: &[Move]) -> Task {
+    fn play(&mut self, mut position: Position<Grid>, moves: &[Move]) -> Task {
         for (number, &played) in (1..).zip(moves) {
             match position.play(played) {
                 Ok((next, _)) => position = next,

@@ -7,6 +7,8 @@ use std::{
 
 use super::{inbox::Go, inbox::Inbox, inbox::NO_POSITION, outbox::Outbox};
 use crate::engine::{Analysis, Engine, Limits, Watcher};
+use crate::game::Size;
+use crate::notation::words::printable;
 use crate::protocol::{Info, Reply, Score};
 
 /// A search shorter than this prints only its last `info` lines.
@@ -42,9 +44,12 @@ pub fn answer(
     // Beside another limit, `infinite` is never the first one reached.
     limits.infinite &= !limits.is_bounded();
 
-    let shows_risk = engine.shows_risk();
+    let wording = Wording {
+        shows_risk: engine.shows_risk(),
+        size: position.board.size(),
+    };
     let mut attendant = Attendant {
-        shows_risk,
+        wording,
         inbox,
         outbox,
         number: go.number,
@@ -64,12 +69,22 @@ pub fn answer(
     if let Some(failure) = attendant.failure {
         return Err(failure);
     }
-    report(&analysis, shows_risk, outbox);
+    if let Some(warning) = engine.take_warning() {
+        outbox.send(Reply::Text(&format!("warning: {}", printable(&warning))));
+    }
+    report(&analysis, wording, outbox);
     outbox.send(Reply::BestMove(analysis.best_move()));
     Ok(())
 }
 
-fn report(analysis: &Analysis, shows_risk: bool, outbox: &mut Outbox) {
+/// What an `info` line holds beside the result.
+#[derive(Clone, Copy)]
+struct Wording {
+    shows_risk: bool,
+    size: Size,
+}
+
+fn report(analysis: &Analysis, Wording { shows_risk, size }: Wording, outbox: &mut Outbox) {
     let nps = analysis.nodes as f64 / analysis.time.as_secs_f64().max(1e-9);
     for (rank, line) in (1..).zip(analysis.lines()) {
         outbox.send(Reply::Info(Info {
@@ -81,6 +96,8 @@ fn report(analysis: &Analysis, shows_risk: bool, outbox: &mut Outbox) {
             nps: Some(nps as u64),
             time: Some(analysis.time.as_millis() as u64),
             hashfull: Some(analysis.hashfull),
+            tbhits: Some(analysis.table_hits).filter(|&hits| hits > 0),
+            size: Some(size).filter(|&size| size != Size::USUAL),
             pv: Some(line.first_move),
         }));
     }
@@ -92,7 +109,7 @@ struct Attendant<'a> {
     outbox: &'a mut Outbox,
     number: u64,
     infinite: bool,
-    shows_risk: bool,
+    wording: Wording,
     started: Instant,
     /// The last finished iteration, until it is printed.
     unreported: Option<Analysis>,
@@ -108,7 +125,7 @@ impl Attendant<'_> {
 
     fn report_if_due(&mut self, elapsed: Duration) {
         if let Some(analysis) = self.unreported.take_if(|_| elapsed >= QUIET) {
-            report(&analysis, self.shows_risk, self.outbox);
+            report(&analysis, self.wording, self.outbox);
             self.flush();
         }
     }

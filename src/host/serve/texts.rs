@@ -1,12 +1,11 @@
 //! The answers that take no search: the handshake, `show`, `eval` and `help`.
 
 use super::outbox::Outbox;
-use crate::engine;
 use crate::engine::Line;
-use crate::game::{Position, Side};
-use crate::notation::words::{Percent, drawn};
-use crate::protocol;
+use crate::game::{Grid, Position, Side};
+use crate::notation::words::{Percent, cell_width, drawn};
 use crate::protocol::{Dialect, Reply, Score};
+use crate::{engine, protocol};
 
 const HELP: &str = "\
 setboard BOARD [placer] [moves M...]  sets the position: setboard 2 0 0 0/0 4 0 0/0 0 0 0/0 0 0 2
@@ -31,6 +30,7 @@ pub fn handshake(dialect: Dialect, outbox: &mut Outbox) {
         ("name", super::NAME),
         ("author", "the Tilefish developers"),
         ("protocol", &protocol::VERSION.to_string()),
+        ("sizes", protocol::ALL_SIZES),
     ] {
         outbox.send(Reply::Id { field, value });
     }
@@ -38,11 +38,15 @@ pub fn handshake(dialect: Dialect, outbox: &mut Outbox) {
     outbox.send(Reply::HandshakeOk(dialect));
 }
 
-pub fn show(Position { board, side }: Position, outbox: &mut Outbox) {
+pub fn show(Position { board, side }: Position<Grid>, outbox: &mut Outbox) {
     let mut say = |text: String| outbox.send(Reply::Text(&text));
     say(format!(
         " {}",
-        String::from_iter(('a'..='d').map(|name| format!("{name:>7}")))
+        String::from_iter(
+            ('a'..)
+                .take(board.size().columns())
+                .map(|name| format!("{name:>0$}", cell_width(board)))
+        )
     ));
     for (number, row) in (1..).zip(drawn(board).lines()) {
         say(format!("{number}{row}"));

@@ -3,12 +3,14 @@
 mod lines;
 mod records;
 mod sheet;
+mod sizes;
 
 use std::io::{self, Read};
 
 use encoding_rs::{Encoding, UTF_8};
 pub use lines::{LineBuffer, Lines};
 use sheet::{Sheet, shape};
+use sizes::Gate;
 
 use super::brackets::{OPENING, opened};
 use super::cells::canonical;
@@ -16,8 +18,8 @@ use super::clean::clean;
 use super::error::refuse;
 use super::piece::Piece;
 use super::stream::{Found, Item, Stream};
-use super::{BoardError, MAX_LINE, Notation, excerpt, piece, plain};
-use crate::game::Board;
+use super::{BoardError, MAX_LINE, Style, excerpt, piece, plain};
+use crate::game::{Grid, Size};
 
 /// The rows that decide where the board lies in a table without a heading.
 const VOTING_ROWS: usize = 200;
@@ -28,13 +30,13 @@ const COMMENTS: &str = "no board was found; lines that start with # are comments
 /// What the user says of a file.
 #[derive(Clone, Default)]
 pub struct Format {
-    pub notation: Notation,
+    pub style: Style,
     pub columns: Option<String>,
     pub encoding: Option<&'static Encoding>,
 }
 
 /// Yields each item with its line. Text in which nothing is found is one error.
-pub struct Reader<R>(Lines<R>, Text);
+pub struct Reader<R>(Lines<R>, Text, Gate);
 
 #[derive(Default)]
 struct Text {
@@ -58,16 +60,22 @@ struct Text {
 impl<R: Read> Reader<R> {
     pub fn new(source: R, format: &Format) -> Self {
         let mut text = Text::default();
-        (text.stream.notation, text.stream.is_log) = (format.notation, true);
+        (text.stream.style, text.stream.is_log) = (format.style, true);
         text.format = format.clone();
-        Self(Lines::new(source, format.encoding.unwrap_or(UTF_8)), text)
+        let mut gate = Gate::default();
+        gate.is_open = format.style.size.is_some();
+        Self(
+            Lines::new(source, format.encoding.unwrap_or(UTF_8)),
+            text,
+            gate,
+        )
     }
 
     /// One board or error for each board, line or row.
-    pub fn boards(self) -> impl Iterator<Item = io::Result<(u64, Result<Board, BoardError>)>> {
+    pub fn boards(self) -> impl Iterator<Item = io::Result<(u64, Result<Grid, BoardError>)>> {
         self.filter_map(|found| match found {
             Ok((line, Ok(Item::Board(board)))) => Some(Ok((line, Ok(board)))),
-            Ok((line, Ok(Item::Record(_)))) => Some(Ok((line, refuse!("{MOVES}")))),
+            Ok((line, Ok(Item::Record(..)))) => Some(Ok((line, refuse!("{MOVES}")))),
             Ok((line, other)) => Some(Ok((line, Err(other.err()?)))),
             Err(error) => Some(Err(error)),
         })
@@ -78,28 +86,45 @@ impl<R: Read> Iterator for Reader<R> {
     type Item = io::Result<Found>;
 
     fn next(&mut self) -> Option<Self::Item> {
-        let Self(lines, text) = self;
-        while text.stream.found.is_empty() {
+        let Self(lines, text, gate) = self;
+        while gate.ready.is_empty() {
+            let mut has_ended = false;
             match lines.next_line() {
                 Ok(Some(line)) => text.push(line),
-                Ok(None) if text.finish() => break,
-                Ok(None) => return None,
-                Err(error) if error.kind() == io::ErrorKind::Interrupted => text.stream.pause(),
+                Ok(None) => {
+                    text.finish();
+                    has_ended = true;
+                }
+                Err(error) if error.kind() == io::ErrorKind::Interrupted => {
+                    text.stream.pause();
+                    text.hand_over(gate);
+                    gate.settle();
+                }
                 Err(error) => return Some(Err(error)),
             }
+            text.hand_over(gate);
+            if has_ended {
+                gate.settle();
+                break;
+            }
         }
-        let (line, mut item) = text.stream.found.pop_front()?;
-        text.found_any |= !matches!(item, Ok(Item::Move(_)));
-        if item.is_err() && text.spoiled >= line {
-            item = refuse!("{NOT_TEXT}");
-        }
-        Some(Ok((line, item)))
+        gate.ready.pop_front().map(Ok)
     }
 }
 
 impl Text {
-    /// Ends the input, and returns whether that found more.
-    fn finish(&mut self) -> bool {
+    fn hand_over(&mut self, gate: &mut Gate) {
+        for (line, mut item) in self.stream.found.drain(..) {
+            self.found_any |= !matches!(item, Ok(Item::Move(_)));
+            if item.is_err() && self.spoiled >= line {
+                item = refuse!("{NOT_TEXT}");
+            }
+            gate.add((line, item));
+        }
+    }
+
+    /// Ends the input.
+    fn finish(&mut self) {
         self.read_wide_rows();
         self.stream.finish();
         if let Some((line, _)) = self.quoted.take() {
@@ -108,20 +133,22 @@ impl Text {
         if self.stream.found.is_empty() && !self.found_any {
             self.stream.found.extend(self.nothing.take());
         }
-        !self.stream.found.is_empty()
     }
 
     fn push(&mut self, (number, line, part): lines::TextLine) {
         if line.contains(['\u{fffd}', '\0']) {
             self.spoiled = number;
         }
-        if self.stream.unclosed > 0 && !line.is_empty() && canonical(line).is_none() {
+        if self.stream.unclosed > 0
+            && !line.is_empty()
+            && canonical(line, Style::default()).is_none()
+        {
             return self.stream.unclosed += opened(line);
         }
         self.stream.unclosed = 0;
         if let Some(played) = records::open_spiel_action(line) {
             let is_first = !std::mem::replace(&mut self.is_playthrough, true);
-            let start = is_first.then_some(Item::Record(Vec::new()));
+            let start = is_first.then_some(Item::Record(Size::USUAL, Vec::new()));
             self.put_all(number, start.into_iter().chain([Item::Move(played)]));
         }
         self.is_playthrough &= !line.starts_with("game: ");
@@ -139,7 +166,7 @@ impl Text {
 
     /// Takes a line that is a part of a table, a canonical board or a record.
     fn read_whole_line(&mut self, number: u64, line: &str) -> bool {
-        let (notation, is_free) = (self.format.notation, self.format.columns.is_none());
+        let (style, is_free) = (self.format.style, self.format.columns.is_none());
         let is_like = |row: &(u64, String)| shape(&row.1) == shape(line);
         if self.wide.last().is_some_and(is_like) && self.wide.len() < VOTING_ROWS {
             self.wide.push((number, line.into()));
@@ -150,11 +177,14 @@ impl Text {
         if self.read_row(number, line) {
             return true;
         }
-        if let (Some(board), Notation::Tiles, true) = (canonical(line), notation, is_free) {
+        if let (Some(board), true) = (canonical(line, style), is_free) {
             self.stream.add(number, Ok(board));
         } else if let Some(record) = records::read(line) {
             self.stream.finish();
-            (self.stream.found).push_back((number, record.map(Item::Record)));
+            (self.stream.found).push_back((
+                number,
+                record.map(|(size, moves)| Item::Record(size, moves)),
+            ));
         } else if !self.read_heading(number, line) {
             if !self.is_wide_row(line) {
                 return false;
@@ -167,13 +197,14 @@ impl Text {
 
     /// Whether a line has other columns beside a board, as a row of a table without a heading does.
     fn is_wide_row(&self, line: &str) -> bool {
-        if line.contains(['[', '{', '/']) || line.contains("),") || shape(line).1 <= 16 {
+        let area = self.format.style.expected().area();
+        if line.contains(['[', '{', '/']) || line.contains("),") || shape(line).1 <= area {
             return false;
         }
         let line = clean(line);
-        let piece = || piece::read(&line, self.format.notation, true);
+        let piece = || piece::read(&line, self.format.style, true);
         let is_board = || self.format.columns.is_none() && matches!(piece(), Piece::Whole(Ok(_)));
-        plain::count_cells(&line) > 8 && !is_board()
+        plain::count_cells(&line) > area / 2 && !is_board()
     }
 
     fn read_heading(&mut self, number: u64, line: &str) -> bool {
@@ -199,7 +230,7 @@ impl Text {
             self.quoted = Some((number, row + " "));
             return true;
         }
-        let mut boards = table.read(&row, self.format.notation).into_iter();
+        let mut boards = table.read(&row, self.format.style).into_iter();
         match boards.next() {
             None | Some(Err(_)) if self.read_heading(number, &row) => {}
             None => {}

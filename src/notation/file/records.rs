@@ -2,36 +2,55 @@
 
 use super::{BoardError, refuse};
 use crate::game::Direction::{Down, Left, Right, Up};
-use crate::game::{Cell, Direction, Move, Placement};
+use crate::game::{Cell, Direction, Move, Placement, Size};
 use crate::notation::log;
 
 const CLOCKWISE: [Direction; 4] = [Up, Right, Down, Left];
 /// The characters of 2048verse's first form that follow the printable ASCII ones.
 const VERSE_LETTERS: &str = "ÇüéâäàåçêëèïîìÄÅÉæÆôöòûùÿÖÜø£Ø×ƒá";
 
-/// The moves of a line that is a record.
-pub fn read(line: &str) -> Option<Result<Vec<Move>, BoardError>> {
+/// The size in a header of 2048verse's first form, and what follows it. That of 4x4 names none.
+fn after_header(text: &str) -> Option<(Size, &str)> {
+    let sized = text.split_at_checked(10).and_then(|(header, turns)| {
+        let at = header.find('x')?.checked_sub(1)?;
+        let size = header.get(at..at + 3)?;
+        (header.replacen(size, "", 1) == "replay_").then_some((size.parse().ok()?, turns))
+    });
+    sized.or(text
+        .strip_prefix("replay_")
+        .map(|turns| (Size::USUAL, turns)))
+}
+
+/// The size and the moves of a line that is a record.
+pub fn read(line: &str) -> Option<Result<(Size, Vec<Move>), BoardError>> {
     let text = line.trim_start_matches([' ', '\u{feff}']);
-    let (format, moves) = if let Some(turns) = text.strip_prefix("replay_") {
-        ("2048verse replay", verse(turns.chars().map(first_form)))
-    } else if let Some(rest) = text.strip_prefix("4x4-") {
+    let newer = text
+        .split_at_checked(3)
+        .and_then(|(size, rest)| Some((size.parse().ok()?, rest.strip_prefix('-')?)));
+    let (format, size, moves) = if let Some((size, turns)) = after_header(text) {
+        (
+            "2048verse replay",
+            size,
+            verse(turns.chars().map(first_form)),
+        )
+    } else if let Some((size, rest)) = newer {
         let letters = Vec::from_iter(rest.split_once('_')?.1.trim_end().chars());
         let turns = letters.chunks(3).map(second_form);
-        ("2048verse replay", verse(turns))
+        ("2048verse replay", size, verse(turns))
     } else {
         let (open, rest) = text.split_once('|')?;
         let (actions, close) = rest.split_once('|')?;
         (open.contains('@') && close.contains('@') && !close.contains('|')).then_some(())?;
-        ("NYCU episode", episode(actions))
+        ("NYCU episode", Size::USUAL, episode(actions))
     };
     Some(match moves.iter().position(Option::is_none) {
         Some(at) => refuse!("move {} of this {format} cannot be read", at + 1),
-        None => Ok(moves.into_iter().flatten().collect()),
+        None => Ok((size, moves.into_iter().flatten().collect())),
     })
 }
 
 fn place(column: usize, row: usize, exponent: usize) -> Option<Move> {
-    let cell = Cell::new(4 * row + column).filter(|_| column < 4 && matches!(exponent, 1 | 2))?;
+    let cell = Cell::at(row, column).filter(|_| matches!(exponent, 1 | 2))?;
     let is_four = exponent == 2;
     Some(Move::Place(Placement { cell, is_four }))
 }

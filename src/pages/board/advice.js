@@ -35,9 +35,9 @@ async function search(game, twig, signal) {
   // A verdict that a review gave is not replaced by that of a glance.
   const step = Math.max(known.searches, twig.judged && !known.risks ? 1 : 0);
   const isNew = twig.children.some((child) => !child.verdict);
-  const { risks, depth } = await askAbout("hint", game, twig, { milliseconds: HINT_MILLISECONDS[step] }, signal);
+  const { risks, depth, exact } = await askAbout("hint", game, twig, { milliseconds: HINT_MILLISECONDS[step] }, signal);
   if (known !== adviceOn(twig)) return;
-  known.searches = step + 1;
+  Object.assign(known, { searches: exact ? HINT_MILLISECONDS.length : step + 1, exact });
   // A search that had to give way to another says less than the one before.
   if (depth >= (known.depth ?? 0) && !known.isSettled) setRisks(twig, risks, depth);
   if (isNew && state.games.has(game)) keep(game);
@@ -45,7 +45,7 @@ async function search(game, twig, signal) {
 
 async function askOdds(game, twig, player, signal) {
   const known = adviceOn(twig);
-  const more = { tile: goalOn(twig.cells), ordinary: player === "ordinary", seed: randomSeed() };
+  const more = { tile: goalOn(twig), ordinary: player === "ordinary", seed: randomSeed() };
   known[player] = await askAbout("odds", game, twig, more, signal).catch((error) => {
     if (signal.aborted || error.message === SILENT) throw error;
     return { error: error.message };
@@ -62,7 +62,7 @@ function nextRequest() {
   if (!known.searches) return deepen(shown);
   const unjudged = line.findLast((twig) => twig.slide && !twig.judged && !adviceOn(twig).risks);
   if (unjudged) return { ...deepen(unjudged), twig: undefined };
-  const player = !isOver(shown.cells) && PLAYERS.find((name) => !known[name]);
+  const player = !isOver(shown) && PLAYERS.find((name) => !known[name]);
   if (player && (known.wantsOdds || (showsAdvice() && known.searches >= SEARCHES_BEFORE_ODDS))) {
     return { twig: shown, send: (signal) => askOdds(game, shown, player, signal) };
   }

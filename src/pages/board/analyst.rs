@@ -1,19 +1,19 @@
 //! What each of the page's requests does. None can name a program or a file.
 
-use std::time::Duration;
+use std::{cell::LazyCell, time::Duration};
 
 use anyhow::{Context, Result, bail, ensure};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::hinter::{Hinter, Stakes};
-use crate::analysis::judge::{Judge, Look};
+use crate::analysis::judge::{Gauge, Judge, Look, perils};
 use crate::analysis::odds::{Effort, Player, Playouts, tile_from};
 use crate::analysis::record::GameRecord;
 use crate::analysis::review;
 use crate::analysis::review::{Choice, Habit, Review};
 use crate::engine::{Analysis, Engine, Limits, platform::Instant};
-use crate::game::{Board, Direction, Game, Move, Rules};
+use crate::game::{Direction, Game, Grid, Move, Rules, Size, tile};
 use crate::notation::file::{Format, Reader};
 use crate::pages;
 use crate::pages::Playback;
@@ -35,7 +35,7 @@ const MOST_GAMES: usize = 2000;
 /// An engine that the page can watch beside Tilefish.
 pub struct Bot {
     pub name: String,
-    pub slide: Box<dyn Fn(Board) -> Result<Direction> + Send + Sync>,
+    pub slide: Box<dyn Fn(Grid) -> Result<Direction> + Send + Sync>,
 }
 
 pub struct Analyst {
@@ -54,10 +54,12 @@ pub struct Analyst {
 #[serde(default, deny_unknown_fields)]
 struct Question {
     /// Exponents.
-    cells: [u8; 16],
+    cells: Vec<u8>,
+    /// By default 4.
+    columns: Option<usize>,
     milliseconds: u64,
     /// The goal.
-    tile: Option<u32>,
+    tile: Option<u64>,
     /// In percent. By default it is the engine's.
     four_chance: Option<f64>,
     /// Whether the odds are to be those of an ordinary player.
@@ -69,12 +71,18 @@ struct Question {
 }
 
 /// Each legal slide's number, its risk, and the habit that tells it from the best, which is first.
-fn risks(board: Board, analysis: &Analysis) -> Value {
+fn risks(board: Grid, rules: Rules, analysis: &Analysis) -> Value {
+    let at_hand = LazyCell::new(|| perils(board, rules));
     let slides = analysis
         .lines()
         .iter()
         .filter_map(|line| match line.first_move {
-            Move::Slide(slide) => Some((slide, board.slide(slide)?.0, line.risk? as f32)),
+            Move::Slide(slide) => Some((
+                slide,
+                board.slide(slide)?.0,
+                line.risk
+                    .map_or_else(|| at_hand[slide as usize], |risk| risk as f32),
+            )),
             Move::Place(_) => None,
         });
     let slides = Vec::from_iter(slides);
@@ -88,6 +96,9 @@ impl Analyst {
         let data = json!({
             "bots": Vec::from_iter(self.bots.iter().map(|bot| &bot.name)),
             "four_chance": self.hinter.rules.four_chance,
+            "size": [self.hinter.rules.size.rows(), self.hinter.rules.size.columns()],
+            "learned_four_chance": self.hinter.learned.map(|rules| rules.four_chance),
+            "within": Gauge::AtHand.within(),
             "habits": Habit::ALL.map(|habit| json!({"name": habit, "words": habit.in_words(), "advice": habit.advice()})),
             "blunder": Look::BLUNDER,
             "largest_upload": LARGEST_UPLOAD,
@@ -127,16 +138,23 @@ impl Analyst {
         }
     }
 
-    fn question(&self, body: &[u8]) -> Result<(Board, Stakes, Question)> {
+    fn question(&self, body: &[u8]) -> Result<(Grid, Stakes, Question)> {
         let question: Question =
             serde_json::from_slice(body).context("the request is not the page's")?;
-        let board = Board::from_exponents(question.cells).context("the largest tile is 131072")?;
+        let columns = question.columns.unwrap_or(4).max(1);
+        let size = Size::new(question.cells.len() / columns, columns)
+            .context("the request is not the page's: sizes go from 2x2 to 8x8")?;
+        let board = Grid::from_exponents(size, &question.cells)
+            .with_context(|| format!("the largest tile is {}", tile(size.max_exponent())))?;
         let goal = question.tile.map(|tile| tile_from(&tile.to_string()));
         let stakes = Stakes {
             goal: goal.transpose().map_err(anyhow::Error::msg)?,
-            rules: question
-                .four_chance
-                .map_or(self.hinter.rules, |four_chance| Rules { four_chance }),
+            rules: Rules {
+                size,
+                four_chance: question
+                    .four_chance
+                    .unwrap_or(self.hinter.rules.four_chance),
+            },
         };
         let is_percent = (0.0..=100.0).contains(&stakes.rules.four_chance);
         ensure!(is_percent, "the odds of a 4 are a percent from 0 to 100");
@@ -147,7 +165,9 @@ impl Analyst {
         let (board, stakes, Question { milliseconds, .. }) = self.question(body)?;
         let time = Duration::from_millis(milliseconds).min(LONGEST_HINT);
         let analysis = self.hinter.search(board, stakes, &Limits::movetime(time))?;
-        Ok(json!({ "risks": risks(board, &analysis), "depth": analysis.depth }))
+        Ok(
+            json!({ "risks": risks(board, stakes.rules, &analysis), "depth": analysis.depth, "exact": analysis.table_hits > 0 }),
+        )
     }
 
     fn odds(&self, body: &[u8], has_left: &(dyn Fn() -> bool + Sync)) -> Result<Value> {
@@ -199,7 +219,7 @@ impl Analyst {
                     break;
                 }
             }
-            all_risks.push(risks(before, &analysis));
+            all_risks.push(risks(before, stakes.rules, &analysis));
         }
         Ok(
             json!({ "playback": Playback::new(board, turns.into_iter()), "risks": all_risks, "fault": fault }),
@@ -211,13 +231,15 @@ impl Analyst {
         let mut boards = Reader::new(body, &self.format).boards();
         let (line, first) = boards.next().context("there is no board in it")??;
         let first = first.with_context(|| format!("line {line}"))?;
-        Ok(json!({ "cells": first.exponents(), "boards": 1 + boards.count() }))
+        Ok(
+            json!({ "cells": first.exponents(), "columns": first.size().columns(), "boards": 1 + boards.count() }),
+        )
     }
 
     /// The review of a log, or of a results file's game with this number, or else of its worst.
-    fn open(&self, body: &[u8], goal: Option<u32>, number: Option<usize>) -> Result<Value> {
+    fn open(&self, body: &[u8], goal: Option<u64>, number: Option<usize>) -> Result<Value> {
         let mut games = Vec::new();
-        let mut list = |game: &GameRecord| {
+        let mut list = |game: &GameRecord, _| {
             let placer = game.placer.as_ref().map(|placer| &placer.engine);
             // A seed is text, since JavaScript would round a large one.
             games.push(json!([
@@ -241,7 +263,7 @@ impl Analyst {
                 number: Some(number),
                 ..Choice::default()
             };
-            game = review::read(body, "the file", &self.format, &choice, &mut |_| Ok(()))?;
+            game = review::read(body, "the file", &self.format, &choice, &mut |_, _| Ok(()))?;
         }
         let mut engine = (self.new_engine)()?;
         let origin = game.origin.as_ref();

@@ -20,8 +20,8 @@ async function ask(path, body, signal) {
 }
 
 /** Asks about a board of a game, under that game's odds and the page's goal. */
-const askAbout = (path, game, { cells }, more, signal) =>
-  ask(path, { cells, tile: state.goal, four_chance: game.fourChance, ...more }, signal);
+const askAbout = (path, game, { cells, columns }, more, signal) =>
+  ask(path, { cells, columns, tile: goalFor({ cells }), four_chance: game.fourChance, ...more }, signal);
 
 function complain(error) {
   if (error.name !== "AbortError") say(error.message, true);

@@ -5,6 +5,8 @@
  * @typedef {{game: Game, tip: number, at: number}} Place
  */
 
+const LARGEST_GOAL = 2 ** 52;
+
 const state = {
   /** @type {Set<Game>} */
   games: new Set(),
@@ -27,9 +29,13 @@ const current = () => state.line[viewer.at];
 /** The board that advice is about. While a tile is awaited, that is the one before the slide. */
 const subject = () => (current().pending ? current().parent : current());
 const place = () => ({ game: state.game, tip: state.line.at(-1).index, at: current().index });
+/** The goal. Where a board cannot make the chosen one, it is half its largest possible tile. */
+const goalFor = ({ cells }) => (state.goal > 2 ** (cells.length + 1) ? 2 ** cells.length : state.goal);
 /** The goal, or the next tile up on a board that has it. */
-const goalOn = (cells) => Math.min(2 ** MAX_EXPONENT, Math.max(state.goal, 2 * largestTile(cells)));
-const isWin = (twig) => Boolean(twig.via) && largestTile(twig.cells) >= state.goal && largestTile(twig.parent.cells) < state.goal;
+const goalOn = (board) => Math.min(2 ** maxExponent(board), LARGEST_GOAL, Math.max(goalFor(board), 2 * largestTile(board)));
+const isWin = (twig) => Boolean(twig.via) && largestTile(twig) >= goalFor(twig) && largestTile(twig.parent) < goalFor(twig);
+/** What follows the word "risk". Under rules that the network has not learned, it is of a loss that is at hand. */
+const within = () => (sizeText(current()) === "4x4" && state.game.fourChance === data.learned_four_chance ? "" : data.within);
 
 /** Shows a line of a game, at one of its boards. */
 function show(game, tip, at = tip) {
@@ -86,21 +92,24 @@ function retrace(from, to) {
 const undo = () => retrace(state.undos, state.redos);
 const redo = () => retrace(state.redos, state.undos);
 
-function newGame() {
+/** Deals a game of the size of the board shown. */
+const newGame = () => deal(blankBoard());
+const blankBoard = () => emptyBoard(current().cells.length / current().columns, current().columns);
+
+function deal({ cells, columns }) {
   const game = { ...emptyGame("Game"), isDealt: true };
-  const cells = Array(16).fill(0);
   for (let tiles = 0; tiles < 2; tiles++) {
     const { cell, isFour } = randomPlacement(game, cells);
     cells[cell] = isFour ? 2 : 1;
   }
-  act(game, addBoard(game, cells));
+  act(game, addBoard(game, { cells, columns }));
 }
 
 /** Starts another game from a board. The steps of setting one up share a game. */
-function setBoard(cells, isStep = false) {
+function setBoard(board, isStep = false) {
   const isScratch = isStep && !state.game.isDealt && state.game.twigs.every((twig) => !twig.via);
   const game = isScratch ? state.game : emptyGame("From a board", isStep ? state.game.fourChance : undefined);
-  act(game, addBoard(game, cells));
+  act(game, addBoard(game, board));
 }
 
 /** Plays a slide on the board shown. One that was played there before goes on as it did. */
@@ -110,7 +119,7 @@ function playSlide(slide) {
   const isSame = (twig) => twig?.via === slide && !twig.pending;
   if (isSame(onLine)) return act(game, line.at(-1), onLine);
   const next = from.children.findLast(isSame)
-    ?? addTurn(game, from, { slide, ...randomPlacement(game, slid(from.cells, slide).cells) });
+    ?? addTurn(game, from, { slide, ...randomPlacement(game, slid(from, slide).cells) });
   act(game, tipFrom(next), next);
 }
 

@@ -1,13 +1,12 @@
 // Boards and games in and out: paste, open, copy and save, and the lists of games and of lines.
 
-const boardText = (cells) =>
-  [0, 4, 8, 12].map((first) => cells.slice(first, first + 4).map((exponent) => (exponent ? 2 ** exponent : 0)).join(" ")).join("/");
+const boardText = ({ cells, columns }) => cells.map((exponent, at) => (at % columns ? " " : "/") + tileText(exponent)).join("").slice(1);
 
 /** A line as `tilefish review` reads it: a board and its moves. */
 function gameText(line = state.line) {
   const entry = (twig) => {
     const { slide, cell, isFour } = turnTo(twig);
-    return !slide ? boardText(twig.cells) : twig.pending ? slide : `${slide} ${isFour ? 4 : 2}@${cellName(cell)}`;
+    return !slide ? boardText(twig) : twig.pending ? slide : `${slide} ${isFour ? 4 : 2}@${cellName(cell, twig.columns)}`;
   };
   return line.map(entry).join("\n") + "\n";
 }
@@ -20,10 +19,10 @@ function refuseIfLarge(blob) {
 async function pasteBoard(text) {
   const action = ++state.actions;
   try {
-    const { cells, boards } = await ask("paste", refuseIfLarge(new Blob([text])));
+    const { boards, ...board } = await ask("paste", refuseIfLarge(new Blob([text])));
     if (action !== state.actions) return;
-    setBoard(cells);
-    say(boards > 1 ? `This is the first of ${grouped(boards)} boards. To step through a game, open it as a file.` : "");
+    setBoard(board);
+    say(boards > 1 ? `This is the first of ${grouped(boards)} boards. To step through a game, open it as a file.` : sizeText(board) === "4x4" ? "" : `The board is ${sizeText(board)}.`);
   } catch (error) {
     say(`That is no board: ${error.message}`, true);
   }
@@ -80,7 +79,7 @@ function saveGame() {
 }
 
 function copyBoard() {
-  const text = (pasteBox.value = boardText(subject().cells));
+  const text = (pasteBox.value = boardText(subject()));
   navigator.clipboard.writeText(text).then(() => say(`Copied ${text}`), () => say("The browser refuses to copy. The board is in the text box."));
 }
 
@@ -111,7 +110,7 @@ function drawLists() {
     const [moves, fork] = [own.filter((twig) => twig.via).length, own.findLast((twig) => onLine.has(twig))];
     const parting = fork && fork !== tip && fork.slide ? `, from move ${grouped(fork.move)}` : "";
     const label = `${tip.index === game.opened ? "As opened: " : ""}${counted(moves, "move")}, score ${grouped(tip.score)}${parting}`;
-    return [moves ? label : boardText(tip.cells), () => act(game, tip, parting ? fork : tip)];
+    return [moves ? label : boardText(tip), () => act(game, tip, parting ? fork : tip)];
   };
   lists.lines.fill(tips.map(entry), tips.indexOf(line.at(-1)));
 
@@ -140,7 +139,7 @@ const fileInput = html("input", { type: "file", hidden: "", change() {
 const files = html("div", { class: "card files" },
   gameNotes, lists.lines.node, lists.file.node, lists.games.node,
   html("div", { class: "paste" }, pasteBox, button("Set board", () => pasteBoard(pasteBox.value))),
-  row(button("Open a game", () => fileInput.click()), button("Save game", saveGame), button("Copy board", copyBoard), button("Forget game", forgetGame), fileInput));
+  row(button("Open a game", () => fileInput.click()), button("Save game", saveGame), button("Copy board", copyBoard), button("Forget game", forgetGame), sizeChoice, fileInput));
 
 addEventListener("paste", (event) => {
   if (event.target !== pasteBox) pasteBoard(event.clipboardData.getData("text"));

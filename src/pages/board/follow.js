@@ -50,6 +50,6 @@ function followInstruction() {
   const frame = current();
   if (frame.pending) return "Click where the new tile came.";
   if (frame.slide) return "To mend this move, press the key of the slide that was played.";
-  if (isOver(frame.cells)) return "No slide is legal.";
+  if (isOver(frame)) return "No slide is legal.";
   return suggestion() ? `Slide ${suggestion()}, and then press Done.` : "Thinking…";
 }

@@ -10,7 +10,7 @@ use std::{
 
 use crate::engine::platform::Instant;
 use crate::engine::{Analysis, Engine, EngineOption, Limits, OptionError, Watcher};
-use crate::game::{Board, Rules};
+use crate::game::{Grid, Rules, Size};
 
 /// After this long, a search gives way to one that waits.
 const LEAST_TURN: Duration = Duration::from_millis(10);
@@ -18,13 +18,13 @@ const LEAST_TURN: Duration = Duration::from_millis(10);
 /// What a board is played for.
 #[derive(Clone, Copy, PartialEq)]
 pub struct Stakes {
-    pub goal: Option<u32>,
+    pub goal: Option<u64>,
     pub rules: Rules,
 }
 
 impl Stakes {
     pub fn tell(self, engine: &mut Engine) -> Result<(), OptionError> {
-        engine.set(EngineOption::Goal(self.goal))?;
+        engine.set_goal(self.goal)?;
         engine.set(EngineOption::FourChance(self.rules.four_chance))
     }
 }
@@ -33,28 +33,30 @@ pub struct Hinter {
     /// With the stakes that it is set to.
     engine: Mutex<(Engine, Option<Stakes>)>,
     waiting: AtomicUsize,
+    /// Those of a new game.
     pub rules: Rules,
+    /// Those that its network learned.
+    pub learned: Option<Rules>,
 }
 
-impl From<Engine> for Hinter {
-    fn from(mut engine: Engine) -> Self {
+impl Hinter {
+    pub fn new(mut engine: Engine, size: Size) -> Self {
         engine
             .set(EngineOption::MultiPv(4))
             .expect("a board has four slides");
         engine.prepare();
         Self {
-            rules: engine.rules(),
+            rules: engine.rules(size),
+            learned: engine.learned(),
             engine: (engine, None).into(),
             waiting: 0.into(),
         }
     }
-}
 
-impl Hinter {
     /// A search with a line for every legal slide.
     pub fn search(
         &self,
-        board: Board,
+        board: Grid,
         stakes: Stakes,
         limits: &Limits,
     ) -> Result<Analysis, OptionError> {

@@ -3,23 +3,21 @@
 const SLIDE_KEYS = { arrowup: "up", arrowdown: "down", arrowleft: "left", arrowright: "right", w: "up", s: "down", a: "left", d: "right" };
 const LEAST_SWIPE_PIXELS = 30;
 
-const view = boardView("button");
-
-view.slots.forEach((slot, cell) => fill(slot, {
+const view = boardView((cell) => html("button", {
   type: "button",
   click: (event) => pressCell(cell, event.shiftKey),
   contextmenu(event) {
-    if (!slot.classList.contains("open")) return;
+    if (!view.slots[cell].classList.contains("open")) return;
     event.preventDefault();
     pressCell(cell, true);
   },
   keydown(event) {
-    const step = { "+": 1, "=": 1, "-": -1, Delete: -MAX_EXPONENT, Backspace: -MAX_EXPONENT }[event.key];
-    const move = state.mode === "setup" && { ArrowUp: -4, ArrowDown: 4, ArrowLeft: -1, ArrowRight: 1 }[event.key];
+    const step = { "+": 1, "=": 1, "-": -1, Delete: -Infinity, Backspace: -Infinity }[event.key];
+    const move = state.mode === "setup" && { ArrowUp: -current().columns, ArrowDown: current().columns, ArrowLeft: -1, ArrowRight: 1 }[event.key];
     if (step && !event.ctrlKey && !event.metaKey) stepCell(cell, step);
     else if (move) view.slots[cell + move]?.focus();
   },
-}, []));
+}));
 
 let swipe = null;
 fill(view.node, { pointerdown: (event) => (swipe = event) }, []);

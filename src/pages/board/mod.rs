@@ -7,3 +7,4 @@ mod analyst;
 mod hinter;
 
 pub use analyst::{Analyst, Bot, LARGEST_UPLOAD};
+pub use hinter::Hinter;

@@ -8,8 +8,12 @@ function radios(label, choices, choose, attributes = {}) {
 }
 
 const row = (...children) => html("div", { class: "row" }, ...children);
-const swatch = (exponent) => [exponent, html("span", { class: `swatch e${exponent}` }, exponent ? String(2 ** exponent) : "empty")];
-const exponents = Array.from({ length: MAX_EXPONENT }, (_, at) => at + 1);
+const swatch = (exponent) => [exponent, html("span", { class: `swatch ${shade(exponent)}` }, exponent ? tileFace(exponent) : "empty")];
+const upTo = (first, last) => Array.from({ length: last + 1 - first }, (_, at) => first + at);
+// The keys + and − reach the larger tiles of a large board.
+const PALETTE = [...upTo(1, 17), 0];
+const SIZES_OF_BOARDS = upTo(2, 8).flatMap((rows) => upTo(2, 8).map((columns) => emptyBoard(rows, columns)));
+const sizeChoice = html("select", { "aria-label": "Size", change: chooseSize }, ...SIZES_OF_BOARDS.map((board) => html("option", {}, sizeText(board))));
 
 const hintsBox = html("input", { type: "checkbox", change: () => setHints(hintsBox.checked) });
 const mistakeRow = row(button("Previous mistake", () => jump(-1)), button("Next mistake", () => jump(1)));
@@ -30,11 +34,11 @@ const MODES = {
   follow: ["Follow", "Set up the other game's board first. Enter is Done, and a right click places a 4. If you played another slide, press its key or swipe.",
     instruction, row(doneButton, newTile, mendButton)],
   setup: ["Set up", "Choose a tile and click cells; a second click empties one. On a cell, + and − change its tile.",
-    radios("Tile", [...exponents, 0].map(swatch), (exponent) => (brush = exponent), { class: "palette" })],
+    radios("Tile", PALETTE.map(swatch), (exponent) => (brush = exponent), { class: "palette" })],
   watch: ["Watch", data.bots.length ? "A red arrow is the engine's slide, where Tilefish would play the green one." : "To watch your own bot, start the board with --engine 'python3 bot.py'.",
     row(engineChoice, watchButton, button("One move", () => watch(true))), row(button("New game", newGame), speed, speedText)],
 };
-MODES.setup[2].append(button("Clear", () => setBoard(Array(16).fill(0), true)));
+MODES.setup[2].append(button("Clear", () => setBoard(blankBoard(), true)));
 const panels = Object.entries(MODES).map(([mode, [, , ...controls]]) => html("div", { "data-mode": mode }, ...controls));
 const tabs = radios("Mode", Object.entries(MODES).map(([mode, [title]]) => [mode, html("span", {}, title)]), setMode, { class: "tabs" });
 const help = note("");
@@ -45,6 +49,12 @@ function setMode(mode) {
   keep();
   redraw();
   advise();
+}
+
+function chooseSize() {
+  const board = structuredClone(SIZES_OF_BOARDS[sizeChoice.selectedIndex]);
+  if (state.mode === "setup") setBoard(board);
+  else deal(board);
 }
 
 function setHints(hints) {
@@ -64,10 +74,11 @@ function drawModes() {
   for (const panel of panels) panel.hidden = panel.dataset.mode !== mode;
   help.textContent = MODES[mode][1];
   hintsBox.checked = state.hints;
+  sizeChoice.value = sizeText(frame);
   mistakeRow.hidden = state.game.opened === undefined;
   view.slots.forEach((slot, cell) => {
     const isOpen = mode === "setup" || (mode === "follow" && frame.pending && !frame.cells[cell]);
-    fill(slot, { tabindex: isOpen ? 0 : -1, "aria-label": `${cellName(cell)}: ${frame.cells[cell] ? 2 ** frame.cells[cell] : "empty"}` }, []);
+    fill(slot, { tabindex: isOpen ? 0 : -1, "aria-label": `${cellName(cell, frame.columns)}: ${frame.cells[cell] ? tileText(frame.cells[cell]) : "empty"}` }, []);
     slot.classList.toggle("open", Boolean(isOpen));
   });
   if (mode === "follow") {
@@ -80,7 +91,7 @@ function drawModes() {
 
 /** A person's slide, by key or by swipe. */
 function slideByHand(slide) {
-  if (state.mode === "setup" || !isLegal(subject().cells, slide)) return;
+  if (state.mode === "setup" || !isLegal(subject(), slide)) return;
   if (state.mode === "follow") enterSlide(slide);
   else playSlide(slide);
 }
@@ -91,7 +102,7 @@ function confirmSlide() {
 
 function pressCell(cell, isOther) {
   const { cells, pending } = current();
-  if (state.mode === "setup") setBoard(cells.with(cell, isOther || cells[cell] === brush ? 0 : brush), true);
+  if (state.mode === "setup") setCell(cell, isOther || cells[cell] === brush ? 0 : brush);
   else if (state.mode === "follow" && pending && !cells[cell]) {
     const [two, four] = newTile.querySelectorAll("input");
     enterTile(cell, isOther || four.checked);
@@ -99,7 +110,11 @@ function pressCell(cell, isOther) {
   }
 }
 
+function setCell(cell, exponent) {
+  const { cells, columns } = current();
+  setBoard({ cells: cells.with(cell, Math.max(0, Math.min(maxExponent({ cells }), exponent))), columns }, true);
+}
+
 function stepCell(cell, step) {
-  const { cells } = current();
-  if (state.mode === "setup") setBoard(cells.with(cell, Math.max(0, Math.min(MAX_EXPONENT, cells[cell] + step))), true);
+  if (state.mode === "setup") setCell(cell, current().cells[cell] + step);
 }

@@ -1,6 +1,8 @@
 // Keeps the games in the browser. Each has a key of its own, and a tab writes only what it changed.
 
 const STORE_VERSION = 2;
+/** That of a game with a board that is not 4x4, which a reader of the other would misread. */
+const SIZED_VERSION = 3;
 const GAME_KEY = "tilefish-game-";
 const DESK_KEY = "tilefish-desk";
 /** Where version 1 kept its one game. */
@@ -30,26 +32,26 @@ const toLetter = (number) => String.fromCharCode(256 + number);
 const fromLetter = (letter) => letter.charCodeAt(0) - 256;
 const riskCode = (risk) => Math.round(-1000 * Math.log(Math.max(risk, 1e-9)));
 
-/** Five letters for each board that a turn leads to. A list starts each run of them: the parent, and any board. */
+/** Five letters for each board that a turn leads to. A list starts each run of them: the parent, and any board with its columns. */
 function packed(twigs) {
   const parts = [];
   for (const twig of twigs) {
     const { via, parent, verdict } = twig;
-    if (!via || parent.index !== twig.index - 1) parts.push([parent?.index ?? null, via ? null : twig.cells, []]);
+    if (!via || parent.index !== twig.index - 1) parts.push([parent?.index ?? null, via ? null : twig.cells, [], twig.columns]);
     if (!via) continue;
     const { cell = -1, isFour } = turnTo(twig);
     const judged = verdict ? [1 + SLIDES.indexOf(verdict.best), verdict.habit ?? data.habits.length, riskCode(verdict.bestRisk), riskCode(verdict.playedRisk)] : [0, 0, 0, 0];
     parts.at(-1)[2].push([SLIDES.indexOf(via) + 4 * Number(isFour) + 8 * (cell + 1), ...judged].map(toLetter).join(""));
   }
-  return parts.map(([parent, cells, turns]) => [parent, cells, turns.join("")]);
+  return parts.map(([parent, cells, turns, columns]) => [parent, cells, turns.join(""), columns]);
 }
 
 /** @param {any} stored */
 function unpacked(stored) {
   const { runs, ...rest } = stored;
   const game = { ...rest, twigs: [] };
-  for (const [parent, cells, turns] of runs) {
-    let twig = cells ? addBoard(game, cells, game.twigs[parent]) : game.twigs[parent];
+  for (const [parent, cells, turns, columns = 4] of runs) {
+    let twig = cells ? addBoard(game, { cells, columns }, game.twigs[parent]) : game.twigs[parent];
     for (let at = 0; at < turns.length; at += 5) {
       const [turn, best, habit, ...risks] = [...turns.slice(at, at + 5)].map(fromLetter);
       const [bestRisk, playedRisk] = risks.map((code) => Math.exp(-code / 1000));
@@ -68,7 +70,8 @@ function store() {
     for (const game of unsaved) {
       // If another tab has changed the game, each tab's becomes a game of its own.
       if ((storedRevision(game) ?? game.revision) !== game.revision) game.id = emptyGame().id;
-      const { twigs, ...rest } = { ...game, revision: randomSeed().toString(36), version: STORE_VERSION };
+      const version = game.twigs.every((twig) => twig.via || sizeText(twig) === "4x4") ? STORE_VERSION : SIZED_VERSION;
+      const { twigs, ...rest } = { ...game, revision: randomSeed().toString(36), version };
       localStorage.setItem(GAME_KEY + game.id, JSON.stringify({ ...rest, runs: packed(twigs) }));
       game.revision = rest.revision;
       unsaved.delete(game);
@@ -92,7 +95,7 @@ function fromFirstVersion({ frames, original, isOpened, at, mode, hints }) {
   const game = emptyGame("Game");
   // Its turns were bytes. From the top: no placement, a 4, its cell in four bits, and the slide.
   const turnText = (byte) => "udlrUDLR"[(byte & 3) | ((byte >> 4) & 4)] + (byte & 0x80 ? "" : ((byte >> 2) & 15).toString(16));
-  const renewed = ({ start, turns }) => ({ start, turns: [...atob(turns)].map((byte) => turnText(byte.charCodeAt(0))).join("") });
+  const renewed = ({ start, turns }) => ({ start, columns: 4, turns: [...atob(turns)].map((byte) => turnText(byte.charCodeAt(0))).join("") });
   const add = ({ playbacks, judged }, from) => addFrames(game, framesOf(playbacks.map(renewed)).map((frame, index) => {
     const [best, bestRisk, playedRisk] = judged[index] || [];
     return judged[index] ? { ...frame, judged: { best: SLIDES[best], bestRisk, playedRisk } } : frame;
@@ -109,10 +112,10 @@ function fromFirstVersion({ frames, original, isOpened, at, mode, hints }) {
 /** Takes up what is stored. What cannot be read is left where it is. */
 function restore() {
   let unread = 0;
-  const read = (key, version, take) => {
+  const read = (key, versions, take) => {
     try {
       const stored = JSON.parse(localStorage.getItem(key));
-      if (stored?.version === version) take(stored);
+      if (versions.includes(stored?.version)) take(stored);
       else if (stored) unread++;
     } catch {
       unread++;
@@ -120,16 +123,18 @@ function restore() {
   };
   const byId = new Map();
   for (const key of Object.keys(localStorage).filter((key) => key.startsWith(GAME_KEY))) {
-    read(key, STORE_VERSION, (stored) => byId.set(stored.id, unpacked(stored)));
+    read(key, [STORE_VERSION, SIZED_VERSION], (stored) => byId.set(stored.id, unpacked(stored)));
   }
   state.games = new Set(byId.values());
-  read(DESK_KEY, STORE_VERSION, ({ mode, hints, goal, undos, redos, shown }) => {
+  read(DESK_KEY, [STORE_VERSION], ({ mode, hints, goal, undos, redos, shown }) => {
     const places = (list) => list.map(([id, tip, at]) => ({ game: byId.get(id), tip, at })).filter(({ game, tip }) => game?.twigs[tip]);
     Object.assign(state, { mode, hints, goal, undos: places(undos), redos: places(redos) });
     places([shown]).forEach(visit);
   });
-  read(FIRST_KEY, 1, fromFirstVersion);
-  if (!state.game) newGame();
+  read(FIRST_KEY, [1], fromFirstVersion);
+  // A size that the command asks for comes before the game that was shown last.
+  const asked = emptyBoard(data.size[0], data.size[1]);
+  if (!state.game || ![sizeText(current()), "4x4"].includes(sizeText(asked))) deal(asked);
   const inUse = new Set([...state.undos, ...state.redos, place()].map(({ game }) => game));
   [...state.games].filter((game) => !inUse.has(game) && !isWorthListing(game)).forEach(discard);
   if (unread) say("Some of what this browser has kept cannot be read, and is left as it is. A newer Tilefish may have stored it.", true);

@@ -7,7 +7,7 @@
  * A board of a game. It came from its `parent` by the slide `via`, and is `pending` while the new
  * tile is still to come. Without a slide, it was set up or follows a gap in a log. On the line that
  * is shown, `slide`, `judged` and `move` make it a frame for the stepper.
- * @typedef {{index: number, cells: number[], score: number, parent?: Twig, via?: string, placed?: number,
+ * @typedef {{index: number, cells: number[], columns: number, score: number, parent?: Twig, via?: string, placed?: number,
  *   pending?: boolean, verdict?: Verdict, children: Twig[], slide?: string, judged?: any, move?: number}} Twig
  *
  * A slide, and the cell of the tile after it if that is known.
@@ -19,8 +19,10 @@
  */
 
 const randomSeed = () => Math.floor(Math.random() * 2 ** 53);
-const isOver = (cells) => !SLIDES.some((slide) => isLegal(cells, slide));
-const largestTile = (cells) => 2 ** Math.max(...cells);
+const isOver = (board) => !SLIDES.some((slide) => isLegal(board, slide));
+const largestTile = ({ cells }) => 2 ** Math.max(...cells);
+const sizeText = ({ cells, columns }) => `${cells.length / columns}x${columns}`;
+const emptyBoard = (rows, columns) => ({ cells: Array(rows * columns).fill(0), columns });
 
 /** @returns {Game} */
 function emptyGame(title, fourChance = data.four_chance) {
@@ -36,31 +38,31 @@ function sprout(game, twig) {
 }
 
 /** Adds a board that no move leads to. */
-const addBoard = (game, cells, parent) => sprout(game, { cells, score: parent?.score ?? 0, parent });
+const addBoard = (game, { cells, columns }, parent) => sprout(game, { cells, columns, score: parent?.score ?? 0, parent });
 
 /**
  * The board after a turn, which is added unless the tree has it. `undefined` if the turn does not fit.
  * @param {Game} game @param {Twig} parent @param {Turn} turn
  */
 function addTurn(game, parent, { slide, cell, isFour }) {
-  const { cells, points } = slid(parent.cells, slide);
-  if (!isLegal(parent.cells, slide) || cells[cell]) return undefined;
+  const { cells, columns, points } = slid(parent, slide);
+  if (!isLegal(parent, slide) || cells[cell]) return undefined;
   const pending = cell === undefined;
   if (!pending) cells[cell] = isFour ? 2 : 1;
   const alike = parent.children.filter((child) => child.via === slide);
   return alike.find((child) => child.placed === cell && child.cells[cell] === cells[cell])
-    ?? sprout(game, { cells, score: parent.score + points, parent, via: slide, placed: cell, pending, verdict: alike[0]?.verdict });
+    ?? sprout(game, { cells, columns, score: parent.score + points, parent, via: slide, placed: cell, pending, verdict: alike[0]?.verdict });
 }
 
 /** @returns {Turn} */
 const turnTo = (twig) => ({ slide: twig.via, cell: twig.placed, isFour: twig.cells[twig.placed] === 2 });
 
 /** Adds the frames after the first, which is the board `from`, or else a new start. Returns the boards of all. */
-function addFrames(game, frames, from = addBoard(game, frames[0].cells)) {
+function addFrames(game, frames, from = addBoard(game, frames[0])) {
   const twigs = [from];
   frames.slice(1).forEach((frame, before) => {
     const { slide, judged } = frames[before];
-    const twig = slide ? addTurn(game, twigs[before], turnTo({ ...frame, via: slide })) : addBoard(game, frame.cells, twigs[before]);
+    const twig = slide ? addTurn(game, twigs[before], turnTo({ ...frame, via: slide })) : addBoard(game, frame, twigs[before]);
     twigs.push(Object.assign(twig, { verdict: judged ?? twig.verdict }));
   });
   return twigs;

@@ -1,11 +1,14 @@
 // A board on the page: its tiles, how they slide, and arrows for slides.
 
 const SLIDE_MILLISECONDS = 90;
-const cellName = (cell) => "abcd"[cell % 4] + (1 + (cell >> 2));
+const cellName = (cell, columns) => "abcdefgh"[cell % columns] + (1 + Math.floor(cell / columns));
+/** Beyond the last colour, those of the large tiles come round again. */
+const shade = (exponent) => `e${exponent > 17 ? 11 + ((exponent - 11) % 7) : exponent}`;
+const tileFace = (exponent) => (exponent > 23 ? `2^${exponent}` : tileText(exponent));
 
 function paint(node, exponent, kind = "cell") {
-  node.textContent = exponent ? 2 ** exponent : "";
-  node.className = `${kind} e${exponent} digits${node.textContent.length}`;
+  node.textContent = exponent ? tileFace(exponent) : "";
+  node.className = `${kind} ${shade(exponent)} digits${node.textContent.length}`;
   return node;
 }
 
@@ -14,16 +17,24 @@ function arrow(slide, kind) {
     svg("svg", { viewBox: "0 0 24 24" }, svg("path", { d: "M12 19V5M5.5 11.5 12 5l6.5 6.5" })));
 }
 
-/** With `slotTag` "button", a page can let people press the cells. */
-function boardView(slotTag = "div") {
-  const cells = Array.from({ length: 16 }, () => html("div"));
-  const slots = cells.map((cell) => html(slotTag, { class: "slot" }, cell));
+/** `newSlot` makes what holds each cell, so that a page can let people press them. */
+function boardView(newSlot = (/** @type {number} */ cell) => html("div", { "data-cell": cell })) {
+  const [cells, slots] = [[], []];
   const [moving, arrows] = [html("div", { class: "layer", "aria-hidden": true }), html("div", { class: "layer" })];
-  const node = html("div", { class: "board" }, ...slots, moving, arrows);
+  const node = html("div", { class: "board" });
+
+  function takeShape({ cells: { length }, columns }) {
+    node.style.setProperty("--columns", columns);
+    node.style.setProperty("--rows", length / columns);
+    if (length === cells.length) return;
+    cells.splice(0, Infinity, ...Array.from({ length }, () => html("div")));
+    slots.splice(0, Infinity, ...cells.map((cell, at) => fill(newSlot(at), { class: "slot" }, [cell])));
+    node.replaceChildren(...slots, moving, arrows);
+  }
 
   /** The cells hold the new tiles at once. Copies of the old ones travel while those are hidden. */
   function animate(before, frame) {
-    const { ways } = slid(before.cells, before.slide);
+    const { ways } = slid(before, before.slide);
     const place = (cell) => ({ translate: `${slots[cell].offsetLeft}px ${slots[cell].offsetTop}px` });
     const timing = { duration: SLIDE_MILLISECONDS, easing: "ease-out" };
     for (const [from, to] of ways) {
@@ -44,6 +55,7 @@ function boardView(slotTag = "div") {
     /** Shows a frame. If it follows from `before`, the tiles slide there. */
     show(frame, before) {
       node.getAnimations({ subtree: true }).forEach((animation) => animation.cancel());
+      takeShape(frame);
       moving.replaceChildren();
       frame.cells.forEach((exponent, at) => paint(cells[at], exponent).classList.toggle("placed", at === frame.placed));
       if (before?.slide && !matchMedia("(prefers-reduced-motion)").matches) animate(before, frame);
@@ -55,8 +67,8 @@ function boardView(slotTag = "div") {
   };
 }
 
-function stillBoard(cells) {
+function stillBoard(board) {
   const view = boardView();
-  view.show({ cells });
+  view.show(board);
   return view.node;
 }

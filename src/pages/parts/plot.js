@@ -71,7 +71,7 @@ function plot({ from, to, logarithmic = false, xLabel, yLabel, width = 520, heig
  * The risk of the judged frames, with a dot for each of the `mistakes` among them. A click calls
  * `seek` with a move's number, and `mark` moves the cursor to one.
  */
-function riskPlot({ frames, mistakes, seek, width, height }) {
+function riskPlot({ frames, mistakes, seek, width, height, within }) {
   const [moves, judged] = [frames.at(-1).move, frames.filter((frame) => frame.judged)];
   // The highest risk in each pixel's worth of moves, so that no crisis falls between points.
   const [step, peaks] = [Math.ceil(moves / width), []];
@@ -80,7 +80,7 @@ function riskPlot({ frames, mistakes, seek, width, height }) {
   }
   const highest = Math.max(...peaks.map(([, risk]) => risk), ...mistakes.map((frame) => frame.judged.playedRisk));
   const most = [0.04, 0.2].find((share) => highest <= share) ?? 1;
-  const axes = plot({ from: 0, to: moves, xLabel: "Move", yLabel: "Risk of losing", width, height, most });
+  const axes = plot({ from: 0, to: moves, xLabel: "Move", yLabel: `Risk${within || " of losing"}`, width, height, most });
   const cursor = svg("line", { class: "cursor", y1: axes.y(0), y2: axes.y(most) });
   const goTo = (move) => (event) => {
     event.stopPropagation();

@@ -1,46 +1,58 @@
 // The rules. A page stores only the moves of a game, so its boards are worked out here.
 
 const SLIDES = ["up", "down", "left", "right"];
-// For each slide: the first line's first cell, the step to the next line, and the step along one.
-const LINES = [[0, 1, 4], [12, 1, -4], [0, 4, 1], [3, 4, -1]];
-const MAX_EXPONENT = 17;
 
-/** The exponents after a slide, its points, and each tile's way as a pair of cells. */
-function slid(cells, slide) {
-  const [first, across, along] = LINES[SLIDES.indexOf(slide)];
-  const [after, ways] = [Array(16).fill(0), []];
+/**
+ * A board: the exponents of its `cells` in reading order, and its number of `columns`.
+ * @typedef {{cells: number[], columns: number}} Board
+ */
+
+/** The stored name of each cell. */
+const DIGITS = "0123456789abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ-_";
+
+/** The exponent of the largest tile that a board may hold. Two of those do not merge. */
+const maxExponent = ({ cells }) => Math.max(16, cells.length) + 1;
+const tileText = (exponent) => String(exponent ? 1n << BigInt(exponent) : 0);
+
+/** The board after a slide, its points, and each tile's way as a pair of cells. */
+function slid({ cells, columns }, slide) {
+  const [rows, after, ways, most] = [cells.length / columns, cells.map(() => 0), [], maxExponent({ cells })];
+  // The first line's first cell, the steps to the next line and along one, and how many lines there are.
+  const [first, across, along, lines] = {
+    up: [0, 1, columns, columns], down: [cells.length - columns, 1, -columns, columns], left: [0, columns, 1, rows], right: [columns - 1, columns, -1, rows],
+  }[slide];
   let points = 0;
-  for (let line = 0; line < 4; line++) {
-    const places = [0, 1, 2, 3].map((step) => first + line * across + step * along);
+  for (let line = 0; line < lines; line++) {
+    const places = [0, 1, 2, 3, 4, 5, 6, 7].slice(0, cells.length / lines).map((step) => first + line * across + step * along);
     const tiles = places.filter((place) => cells[place]);
     for (const place of places.slice(0, tiles.length)) {
       const exponent = cells[tiles[0]] ?? 0;
-      const merges = exponent === cells[tiles[1]] && exponent < MAX_EXPONENT;
+      const merges = exponent === cells[tiles[1]] && exponent < most;
       ways.push(...tiles.splice(0, merges ? 2 : 1).map((from) => [from, place]));
-      after[place] = exponent + merges;
+      after[place] = exponent + Number(merges);
       if (merges) points += 2 ** after[place];
     }
   }
-  return { cells: after, points, ways };
+  return { cells: after, columns, points, ways };
 }
 
-const isLegal = (cells, slide) => slid(cells, slide).ways.some(([from, to]) => from !== to);
+const isLegal = (board, slide) => slid(board, slide).ways.some(([from, to]) => from !== to);
 
 /**
- * One frame for each board of some playbacks: its `cells`, the cell last `placed`, the `score`, and
+ * One frame for each board of some playbacks: its `cells` and `columns`, the cell last `placed`, the `score`, and
  * the `slide` played on it. A frame is `pending` if the tile after the last slide is still to come.
  */
 function framesOf(playbacks, score = 0) {
   const frames = [];
-  for (const { start, turns } of playbacks) {
-    let frame = { cells: start, score };
+  for (const { start, columns, turns } of playbacks) {
+    let frame = { cells: start, columns, score };
     for (let at = 0; at < turns.length; at += 2) {
       const [letter, place] = [turns[at], turns[at + 1]];
       const slide = SLIDES["udlr".indexOf(letter.toLowerCase())];
       frames.push({ ...frame, slide });
-      const { cells, points } = slid(frame.cells, slide);
+      const { cells, points } = slid(frame, slide);
       score += points;
-      frame = place ? { cells, score, placed: parseInt(place, 16) } : { cells, score, pending: true };
+      frame = place ? { cells, columns, score, placed: DIGITS.indexOf(place) } : { cells, columns, score, pending: true };
       if (place) cells[frame.placed] = letter < "a" ? 2 : 1;
     }
     frames.push(frame);
@@ -60,8 +72,8 @@ function numbered(frames, from = 0) {
 function addReview(frames, { turns, review }) {
   const mistakes = new Set(review.mistakes.map(({ move }) => move));
   for (const frame of frames.filter(({ slide }) => slide)) {
-    const [best, bestRisk, playedRisk, deep, certain] = turns[frame.move - 1];
-    frame.judged = { best: SLIDES[best], bestRisk, playedRisk, deep, certain, isMistake: mistakes.has(frame.move) };
+    const [best, bestRisk, playedRisk, deep, certain, cost] = turns[frame.move - 1];
+    frame.judged = { best: SLIDES[best], bestRisk, playedRisk, deep, certain, cost, isMistake: mistakes.has(frame.move) };
   }
   return frames;
 }

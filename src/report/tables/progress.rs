@@ -11,7 +11,7 @@ use crate::report::{Report, figures::Figures, figures::Means, table::Table};
 const COLUMNS: usize = 4;
 
 /// The least largest tile of any game that was played to its end. Tiles up to it tell nothing.
-fn usual_tile(report: &Report) -> u32 {
+fn usual_tile(report: &Report) -> u64 {
     let games = report
         .engines
         .iter()
@@ -23,15 +23,15 @@ fn usual_tile(report: &Report) -> u32 {
         .unwrap_or(0)
 }
 
-fn span(columns: &[u32]) -> String {
+fn span(columns: &[u64]) -> String {
     match columns {
         [first, .., last] => format!("{first} to {last}"),
-        _ => columns.iter().map(u32::to_string).collect(),
+        _ => columns.iter().map(u64::to_string).collect(),
     }
 }
 
-fn header(columns: &[u32]) -> Vec<String> {
-    row("Engine", columns.iter().map(u32::to_string))
+fn header(columns: &[u64]) -> Vec<String> {
+    row("Engine", columns.iter().map(u64::to_string))
 }
 
 /// The largest tiles that some games reached and others did not.
@@ -44,7 +44,7 @@ pub fn rates(report: &Report) -> Vec<Table> {
     tiles
         .retain(|tile| *tile > usual && engines().any(|engine| engine.raw.rates[tile].value > 0.0));
     tiles.drain(..tiles.len().saturating_sub(2 * COLUMNS));
-    let table = |tiles: &[u32]| {
+    let table = |tiles: &[u64]| {
         let cells = |means: &Means| {
             Vec::from_iter(
                 tiles
@@ -73,13 +73,13 @@ pub fn rates(report: &Report) -> Vec<Table> {
 /// The crises from the first in which a game was lost.
 pub fn stages(report: &Report) -> Vec<Table> {
     let usual = usual_tile(report);
-    let crises: BTreeSet<u32> = report
+    let crises: BTreeSet<u64> = report
         .engines
         .iter()
         .flat_map(|engine| engine.stages.keys().copied())
         .filter(|&crisis| crisis > usual)
         .collect();
-    let table = |crises: &[u32]| {
+    let table = |crises: &[u64]| {
         let cells = |engine: &Figures| {
             let cell = |crisis| {
                 engine.stages.get(crisis).map_or(UNKNOWN.into(), |stage| {

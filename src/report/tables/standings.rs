@@ -3,7 +3,7 @@
 use super::row;
 use crate::analysis::stats::text::{UNKNOWN, interval, with_interval};
 use crate::analysis::stats::{Compared, Comparison, Estimate, Standing};
-use crate::game::Rules;
+use crate::game::{Rules, Size};
 use crate::notation::words::{counted, grouped, percent};
 use crate::report::{Report, figures::Figures, figures::Means, table::Table};
 
@@ -11,6 +11,10 @@ use crate::report::{Report, figures::Figures, figures::Means, table::Table};
 pub fn rules(report: &Report) -> impl Iterator<Item = String> {
     let setup = &report.setup;
     let rules = [
+        (setup.size != Size::USUAL).then(|| format!("The board is {}.", setup.size)),
+        setup
+            .moves
+            .map(|moves| format!("Games stop after {}.", counted(moves as usize, "move"))),
         setup
             .duel
             .then(|| "In each duel, the first engine slides and the second places.".into()),

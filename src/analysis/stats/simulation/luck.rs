@@ -12,7 +12,7 @@ use crate::engine::eval::network::Network;
 use crate::game;
 use crate::game::{Board, Direction, Game};
 
-const TILE: u32 = 32768;
+const TILE: u64 = 32768;
 /// About 120 moves short of that.
 const LATE: Board = Board([14, 13, 12, 11, 1, 8, 9, 10, 0, 1, 0, 0, 0, 0, 0, 0]);
 
@@ -33,7 +33,7 @@ fn late_game(seed: u64) -> Outcome {
         game::CpuPath::fastest(),
         &Network::embedded().unwrap(),
         Game::from_board(seed, LATE),
-        TILE,
+        TILE as u32,
     );
     Outcome::from(&record)
 }

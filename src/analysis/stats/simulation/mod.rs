@@ -60,7 +60,7 @@ impl Model {
         self.games.iter().map(|game| game.score as f64).collect()
     }
 
-    fn rate(&self, tile: u32) -> f64 {
+    fn rate(&self, tile: u64) -> f64 {
         let hits = self.games.iter().filter(|game| game.largest_tile >= tile);
         hits.count() as f64 / self.games.len() as f64
     }

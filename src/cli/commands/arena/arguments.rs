@@ -6,9 +6,10 @@ use clap::{Arg, ArgAction, ArgMatches, Command, value_parser};
 
 use crate::analysis::stats::Bounds;
 use crate::cli::shared::reading::Reading;
+use crate::cli::shared::searching::percent;
+use crate::cli::shared::stopping::{Stopping, tile};
 use crate::game::Rules;
 use crate::host::arena::{Patience, Shard, Terms, milliseconds, option_from};
-use crate::notation::parse_tile;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -50,9 +51,8 @@ pub struct Arguments {
     /// Start games from the boards in this file, in turn
     #[arg(long, value_name = "FILE", help_heading = "Games")]
     pub positions: Option<PathBuf>,
-    /// Stop a game once it has this tile
-    #[arg(long, value_name = "TILE", value_parser = tile, help_heading = "Games")]
-    pub target: Option<u32>,
+    #[command(flatten)]
+    pub stopping: Stopping,
     /// The share of 4s among placed tiles
     #[arg(long, value_name = "PERCENT", default_value_t = Rules::USUAL.four_chance, value_parser = percent, help_heading = "Games")]
     pub four_chance: f64,
@@ -74,7 +74,7 @@ pub struct Arguments {
         requires = "save_positions",
         help_heading = "Games"
     )]
-    pub save_at: Option<u32>,
+    pub save_at: Option<u64>,
 
     /// Stop once it is clear whether the second engine gains LO or HI percent of the first's mean score
     #[arg(
@@ -86,7 +86,7 @@ pub struct Arguments {
     pub sprt: Option<Bounds>,
     /// Measure the gain in points of this tile's rate instead
     #[arg(long, value_name = "TILE", value_parser = tile, requires = "sprt", help_heading = "Sequential test")]
-    pub sprt_tile: Option<u32>,
+    pub sprt_tile: Option<u64>,
 
     #[command(flatten)]
     pub waits: Waits,
@@ -208,16 +208,4 @@ impl clap::FromArgMatches for EngineWords {
     fn update_from_arg_matches(&mut self, matches: &ArgMatches) -> Result<(), clap::Error> {
         Self::from_arg_matches(matches).map(|words| *self = words)
     }
-}
-
-fn tile(text: &str) -> Result<u32, String> {
-    parse_tile(text, 8)
-}
-
-fn percent(text: &str) -> Result<f64, &'static str> {
-    text.trim_end_matches('%')
-        .parse()
-        .ok()
-        .filter(|percent| (0.0..=100.0).contains(percent))
-        .ok_or("expected a percentage from 0 to 100")
 }

@@ -22,6 +22,7 @@ use crate::analysis::record::{Entry, GameRecord, Setup};
 use crate::analysis::stats::{Measure, Sprt};
 use crate::cli::shared::making::{drawn_seed, threads_or_cores};
 use crate::cli::shared::output::{note, stdout, usage};
+use crate::engine::solve::Shelf;
 use crate::game::Rules;
 use crate::host::arena::{
     EngineSpec, Referee, Schedule, Shard, Stock, Tournament, Watch, is_interrupted,
@@ -101,7 +102,7 @@ fn run_into(arguments: &Arguments, path: &Path, unreported: &mut u64) -> Result<
     let names = entrants.iter().map(|entrant| entrant.spec.name.clone());
     let shard = arguments.shard.unwrap_or(Shard::WHOLE);
     let schedule = Schedule::new(names.collect(), referee.duel, seeds, shard);
-    let mut tally = Tally::new(&schedule, referee.target, sprt);
+    let mut tally = Tally::new(&schedule, referee.ends.target, sprt);
     let mut count = |tally: &mut Tally, pairing, game: &GameRecord| {
         tally.add(pairing, game);
         saver.iter_mut().try_for_each(|s| s.add(pairing, game))
@@ -199,14 +200,30 @@ fn judges(specs: &[EngineSpec]) -> Result<Judges> {
 
 fn referee(arguments: &Arguments) -> Result<Referee> {
     let positions = arguments.positions.as_ref();
-    let positions =
-        positions.map(|path| positions::read(path, &arguments.reading.format(), arguments.target));
+    let positions = positions
+        .map(|path| positions::read(path, &arguments.reading.format(), arguments.stopping.target));
+    let (positions, ends) = (
+        positions.transpose()?.unwrap_or_default(),
+        arguments.stopping.ends(),
+    );
+    let size = positions
+        .first()
+        .map(|board| board.size())
+        .or(arguments.reading.size)
+        .unwrap_or_default();
+    ends.ensure_possible(size)
+        .and_then(|()| ends.ensure_finite(size))
+        .map_err(usage)?;
+    let rules = Rules {
+        size,
+        four_chance: arguments.four_chance,
+    };
+    // A table that cannot judge should be refused now, and not after a game.
+    Shelf::default().table(rules)?;
     Ok(Referee {
-        rules: Rules {
-            four_chance: arguments.four_chance,
-        },
-        target: arguments.target,
-        positions: positions.transpose()?.unwrap_or_default(),
+        rules,
+        ends,
+        positions,
         duel: arguments.duel,
         patience: arguments.waits.patience(),
     })
@@ -219,12 +236,12 @@ fn sprt(arguments: &Arguments, engines: usize) -> Result<Option<Sprt>> {
     if engines != 2 {
         return Err(usage("--sprt needs two engines: the old, then the new"));
     }
-    if let Some((tile, target)) = arguments.sprt_tile.zip(arguments.target)
+    if let Some((tile, target)) = arguments.sprt_tile.zip(arguments.stopping.target)
         && tile > target
     {
         return Err(usage("no game can reach a --sprt-tile above its --target"));
     }
-    if let (Some(target), None) = (arguments.target, arguments.sprt_tile) {
+    if let (Some(target), None) = (arguments.stopping.target, arguments.sprt_tile) {
         note(format!(
             "warning: --sprt compares scores, which a --target cuts short; --sprt-tile {target} compares its rate"
         ));

@@ -7,13 +7,13 @@ use anyhow::{Context, Result, ensure};
 use super::{Arguments, note, usage};
 use crate::analysis::record::GameRecord;
 use crate::cli::shared::destination::{Destination, ensure_apart};
-use crate::game::Board;
+use crate::game::Grid;
 use crate::notation::file::{Format, Reader};
 
 /// The boards of a file. One bad board refuses it, since passing it over would shift the rest.
-pub fn read(path: &Path, format: &Format, target: Option<u32>) -> Result<Vec<Board>> {
+pub fn read(path: &Path, format: &Format, target: Option<u64>) -> Result<Vec<Grid>> {
     let file = path.display();
-    let mut boards = Vec::new();
+    let mut boards = Vec::<Grid>::new();
     let unreadable = || format!("cannot read {file}");
     for found in Reader::new(File::open(path).with_context(unreadable)?, format).boards() {
         let (line, board) = found.with_context(unreadable)?;
@@ -25,6 +25,12 @@ pub fn read(path: &Path, format: &Format, target: Option<u32>) -> Result<Vec<Boa
             "{}: the board has reached the target already",
             place()
         );
+        let (size, first) = (board.size(), boards.first().unwrap_or(&board).size());
+        ensure!(
+            size == first,
+            "{}: the board is {size}, but the first one is {first}",
+            place()
+        );
         boards.push(board);
     }
     ensure!(!boards.is_empty(), "{file} holds no board");
@@ -34,9 +40,9 @@ pub fn read(path: &Path, format: &Format, target: Option<u32>) -> Result<Vec<Boa
 /// Collects each game's first board at or above a tile sum.
 pub struct Saver {
     file: Destination,
-    tile_sum: u32,
+    tile_sum: u64,
     /// By seed and pairing, so that the file does not depend on the order of finishing.
-    boards: BTreeMap<(u64, usize), Board>,
+    boards: BTreeMap<(u64, usize), Grid>,
 }
 
 /// The boards under a comment with their checksum. No board tells who wrote it, and this way a file
@@ -73,8 +79,11 @@ impl Saver {
     pub fn add(&mut self, pairing: usize, game: &GameRecord) -> Result<()> {
         if game.tile_sum >= self.tile_sum {
             let place = || format!("the game of {} on seed {}", game.engine, game.seed);
-            let mut boards = game.replay().with_context(place)?.into_iter();
-            let board = boards.find(|board| board.tile_sum() >= self.tile_sum);
+            let mut board = None;
+            let visit = |seen: Grid, _| {
+                board = board.or((seen.tile_sum() >= self.tile_sum).then_some(seen))
+            };
+            game.replay(visit).with_context(place)?;
             if let Some(board) = board.filter(|board| !board.is_over()) {
                 self.boards.insert((game.seed, pairing), board);
             }

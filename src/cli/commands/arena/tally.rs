@@ -30,7 +30,7 @@ pub struct Tally {
     pub seeds: u64,
     /// The first row's first games, which tell how noisy results are.
     first_games: Vec<Outcome>,
-    target: Option<u32>,
+    target: Option<u64>,
     test: Option<OrderedTest>,
 }
 
@@ -43,7 +43,7 @@ struct OrderedTest {
 
 impl Tally {
     /// A test needs a schedule of exactly two pairings.
-    pub fn new(schedule: &Schedule, target: Option<u32>, sprt: Option<Sprt>) -> Self {
+    pub fn new(schedule: &Schedule, target: Option<u64>, sprt: Option<Sprt>) -> Self {
         let rows = schedule.pairings.iter().map(|pairing| {
             let slider = &schedule.names[pairing.slider];
             let against = |placer: usize| format!("{slider} against {}", schedule.names[placer]);

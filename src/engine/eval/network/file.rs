@@ -8,8 +8,9 @@ use std::{
 
 use super::head::{ACTIVATION_UNIT, HIDDEN_UNIT, OUTPUT_UNIT, ROW_UNIT};
 use super::{Kept, Network, Shape, key_count};
+use crate::game::Rules;
 
-const VERSION: u32 = 2;
+const VERSION: u32 = 3;
 /// The magic, the version, the length of the file and the checksum of all that follows.
 const HEADER: usize = 20;
 /// What the tensors mean. A network that computes anything else from them gets another name.
@@ -51,6 +52,19 @@ impl<'a> Rest<'a> {
     }
 }
 
+fn read_rules(rest: &mut Rest) -> io::Result<Rules> {
+    let ([rows, columns], four_chance) = (rest.array()?, f64::from_le_bytes(rest.array()?));
+    if [rows, columns] != [4, 4] {
+        return Err(io::Error::other(format!(
+            "it is for {rows}x{columns}, and this Tilefish runs networks for 4x4"
+        )));
+    }
+    let rules = (0.0..=100.0)
+        .contains(&four_chance)
+        .then(|| Rules::USUAL.with_fours(four_chance));
+    rules.ok_or_else(|| damaged("its odds of a 4 are no percent"))
+}
+
 impl Network {
     pub const MAGIC: &[u8; 8] = b"TFISHNET";
     pub const FOREIGN: &str = "it is not a Tilefish network; `tilefish train` makes one";
@@ -68,6 +82,11 @@ impl Network {
             [ARCHITECTURE.as_bytes(), self.shape.to_string().as_bytes()],
         );
         file.extend(self.horizon.to_le_bytes());
+        file.extend([
+            self.rules.size.rows() as u8,
+            self.rules.size.columns() as u8,
+        ]);
+        file.extend(self.rules.four_chance.to_le_bytes());
         for (name, floats) in self.layers.tensors() {
             let bytes = Vec::from_iter(floats.iter().flat_map(|float| float.to_le_bytes()));
             counted(&mut file, [name.as_bytes(), &bytes]);
@@ -134,10 +153,19 @@ impl Network {
         if !(2.0..=1e6).contains(&horizon) {
             return Err(damaged("its horizon is not between 2 and 1,000,000 moves"));
         }
+        // Every network of an earlier version learned the usual rules.
+        let rules = if version > 2 {
+            read_rules(&mut rest)?
+        } else {
+            Rules::USUAL
+        };
         if rest.0.len() < shape.fixed_rows() * shape.width + key_count(&shape) / 8 {
             return Err(wrong_size());
         }
-        let mut network = Self::new(shape, horizon)?;
+        let mut network = Self {
+            rules,
+            ..Self::new(shape, horizon)?
+        };
         let rows = if version == 1 {
             network.read_version_1(&mut rest)?
         } else {

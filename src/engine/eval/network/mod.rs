@@ -26,7 +26,7 @@ use standard::PHASES;
 pub use standard::head_of;
 
 use crate::engine::platform::Pages;
-use crate::game::Board;
+use crate::game::{Board, Rules};
 
 pub struct Network {
     shape: Shape,
@@ -40,6 +40,8 @@ pub struct Network {
     floors: Vec<f32>,
     /// A loss one move later counts `1 - 1 / horizon` times as much.
     pub horizon: f32,
+    /// The rules that it learned. Its risks hold under no others.
+    pub rules: Rules,
 }
 
 impl Network {
@@ -53,6 +55,7 @@ impl Network {
             rounded: Vec::new(),
             floors: vec![0.0; PHASES],
             horizon,
+            rules: Rules::USUAL,
             shape,
         };
         network.change_layers(|_| ());

@@ -88,7 +88,7 @@ fn forgets_board(session: &mut Session) -> Verdict {
 }
 
 fn knows_large_tiles(session: &mut Session) -> Verdict {
-    let with_pair = |tile: u32| format!("{tile} {tile} 2 4/4 2 4 2/2 4 2 4/4 2 4 2");
+    let with_pair = |tile: u64| format!("{tile} {tile} 2 4/4 2 4 2/2 4 2 4/4 2 4 2");
     session.slide(&with_pair(32768), "go depth 1")?;
     session.slide(&with_pair(65536), "go depth 1")?;
     let finished = format!("setboard {}\ngo depth 1", with_pair(131072));
@@ -230,7 +230,7 @@ fn refuses(session: &mut Session) -> Verdict {
 fn drops_board(session: &mut Session) -> Verdict {
     for bad in [
         "setboard 3 0 0 0/0 0 0 0/0 0 0 0/0 0 0 2",
-        "setboard 2 0 0/0 0 0/0 0 2",
+        "setboard 2 0 0 0/0 0 0/0 0 2",
         "move down 2@a1 2@b1",
     ] {
         session.send(&format!("setboard {ONLY_DOWN}"))?;

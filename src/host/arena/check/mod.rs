@@ -4,10 +4,12 @@ mod commands;
 mod order;
 mod required;
 mod session;
+mod sizes;
 
 use anyhow::Result;
 
 use super::{EngineSpec, Patience, entrant::spawn};
+use crate::game::Size;
 use session::{Session, Verdict};
 
 /// One thing that the protocol asks of an engine.
@@ -25,11 +27,20 @@ pub struct Departure {
 }
 
 /// What the arena needs. Nothing else can be tested on an engine that fails the first.
-pub const REQUIRED: &[Rule] = required::RULES;
+pub fn required(size: Size) -> Vec<&'static Rule> {
+    Vec::from_iter(
+        required::RULES
+            .iter()
+            .chain((size != Size::USUAL).then_some(sizes::WANTED)),
+    )
+}
 
 /// The rest of the protocol.
 pub fn optional() -> impl Iterator<Item = &'static Rule> {
-    commands::RULES.iter().chain(order::RULES)
+    commands::RULES
+        .iter()
+        .chain(order::RULES)
+        .chain([sizes::LISTED])
 }
 
 impl Rule {
@@ -42,22 +53,29 @@ impl Rule {
 pub struct Subject {
     spec: EngineSpec,
     patience: Patience,
+    size: Size,
     /// Once known, this spares each rule that relies on `isready` a wait.
     lacks_isready: bool,
 }
 
 impl Subject {
-    pub fn new(spec: EngineSpec, patience: Patience) -> Self {
+    pub fn new(spec: EngineSpec, patience: Patience, size: Size) -> Self {
         Self {
             spec,
             patience,
+            size,
             lacks_isready: false,
         }
     }
 
     /// An error means that the engine could not be started at all.
     pub fn check(&mut self, rule: &Rule) -> Result<Option<Departure>> {
-        let mut session = Session::new(spawn(&self.spec)?, self.patience, self.lacks_isready);
+        let mut session = Session::new(
+            spawn(&self.spec)?,
+            self.patience,
+            self.size,
+            self.lacks_isready,
+        );
         let verdict = session
             .set_options(&self.spec.settings.options)
             .and_then(|()| (rule.test)(&mut session));
@@ -68,7 +86,7 @@ impl Subject {
 
 /// Boards that the rules use, as tile values.
 mod boards {
-    use crate::game::Board;
+    use crate::game::Grid;
     use crate::notation::{Notation, parse_board};
 
     /// Every slide is legal.
@@ -84,7 +102,7 @@ mod boards {
         (ONLY_RIGHT, "right"),
     ];
 
-    pub fn board(text: &str) -> Board {
+    pub fn board(text: &str) -> Grid {
         parse_board(text, Notation::Tiles).expect("the rules' boards are well formed")
     }
 }

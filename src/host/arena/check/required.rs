@@ -5,7 +5,7 @@ use std::{thread, time::Duration};
 use super::Rule;
 use super::boards::{FORCED, OPEN, board};
 use super::session::{Session, Verdict, require};
-use crate::game::{Game, Move};
+use crate::game::{Game, Rules};
 
 pub const RULES: &[Rule] = &[
     Rule::new("it starts, and gives a legal slide", gets_ready),
@@ -85,17 +85,6 @@ fn plays_games(session: &mut Session) -> Verdict {
     gets_ready(session)?;
     // The second game starts crowded, where most slides are merges or illegal.
     let crowded = board("2 4 8 16/256 128 64 32/512 1024 2048 2/4 2 4 2");
-    for mut game in [Game::new(1), Game::from_board(2, crowded)] {
-        session.send("newgame")?;
-        for _ in 0..GAME_MOVES {
-            if game.board().is_over() {
-                break;
-            }
-            let heard = session.slide(&game.board().to_string(), "go movetime 1")?;
-            if let Ok(Move::Slide(slide)) = heard.answer().parse() {
-                game.slide(slide).map_err(|illegal| illegal.to_string())?;
-            }
-        }
-    }
-    Ok(())
+    session.play(Game::with_rules(1, Rules::USUAL), GAME_MOVES)?;
+    session.play(Game::from_board(2, crowded), GAME_MOVES)
 }

@@ -7,7 +7,7 @@ use std::{
 
 use super::{Departure, boards::board};
 use crate::analysis::record::milliseconds;
-use crate::game::Position;
+use crate::game::{Game, Grid, Move, Position, Size};
 use crate::host::arena::Patience;
 use crate::host::arena::player::{Fence, is_answer};
 use crate::host::arena::process::{Exit, Process, Silence};
@@ -62,7 +62,7 @@ impl Heard {
         Ok(())
     }
 
-    pub fn must_be_legal(&self, position: impl Into<Position>) -> Verdict {
+    pub fn must_be_legal(&self, position: impl Into<Position<Grid>>) -> Verdict {
         let answer = self.answer();
         require!(answer != "none", "answered none, but a move is legal");
         let played = answer.parse().map_err(|error| format!("{error}"))?;
@@ -74,6 +74,8 @@ impl Heard {
 pub struct Session {
     pub process: Process,
     pub patience: Patience,
+    /// The size that the user has asked about.
+    pub size: Size,
     pub lacks_isready: bool,
     transcript: VecDeque<String>,
     /// Until the engine's first line, every wait includes its time to start.
@@ -81,10 +83,11 @@ pub struct Session {
 }
 
 impl Session {
-    pub fn new(process: Process, patience: Patience, lacks_isready: bool) -> Self {
+    pub fn new(process: Process, patience: Patience, size: Size, lacks_isready: bool) -> Self {
         Self {
             process,
             patience,
+            size,
             lacks_isready,
             transcript: VecDeque::new(),
             has_spoken: false,
@@ -207,6 +210,21 @@ impl Session {
         let heard = self.ask(&format!("setboard {tiles}\n{go}"))?;
         heard.must_be_legal(board(tiles))?;
         Ok(heard)
+    }
+
+    /// Starts a new game, and has the engine play at most this many moves of it.
+    pub fn play(&mut self, mut game: Game<Grid>, moves: usize) -> Verdict {
+        self.send("newgame")?;
+        for _ in 0..moves {
+            if game.board().is_over() {
+                break;
+            }
+            let heard = self.slide(&game.board().to_string(), "go movetime 1")?;
+            if let Ok(Move::Slide(slide)) = heard.answer().parse() {
+                game.slide(slide).map_err(|illegal| illegal.to_string())?;
+            }
+        }
+        Ok(())
     }
 
     pub fn close_input(&mut self) {

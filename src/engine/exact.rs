@@ -1,0 +1,97 @@
+//! Answers from a table, in place of a search.
+
+use std::{io, time::Duration};
+
+use super::platform::Instant;
+use super::search::Spawner;
+use super::solve::{Prospects, Shelf};
+use super::{Analysis, Engine, Limits, Line};
+use crate::game::{Grid, Move, Position, Side};
+
+/// The most boards that are worked out for one that no game reaches, and about the time of each.
+const MOST_EFFORT: usize = 2000;
+const TIME_A_BOARD: Duration = Duration::from_micros(100);
+
+impl Engine {
+    /// Where it finds its tables.
+    #[doc(hidden)]
+    pub fn shelf(&self) -> &Shelf {
+        &self.shelf
+    }
+
+    /// What has gone wrong with a table since the last call. The engine searched in its place.
+    #[doc(hidden)]
+    pub fn take_warning(&mut self) -> Option<String> {
+        self.warning.take()
+    }
+
+    /// The perfect answer, if a table has it. A table is of random placements.
+    pub(super) fn look_up(
+        &mut self,
+        position: Position<Grid>,
+        limits: &Limits,
+        time: Option<Duration>,
+        started: Instant,
+    ) -> Option<Analysis> {
+        let expects_chance = matches!(self.spawner, Spawner::Auto | Spawner::Random);
+        if self.evaluator != 0 || position.side != Side::Slider || !expects_chance {
+            return None;
+        }
+        self.exact_lines(position.board, limits, time, started)
+            .unwrap_or_else(|error| {
+                let error = Some(error.to_string());
+                if self.last_warning != error {
+                    (self.warning, self.last_warning) = (error.clone(), error);
+                }
+                None
+            })
+    }
+
+    fn exact_lines(
+        &self,
+        board: Grid,
+        limits: &Limits,
+        time: Option<Duration>,
+        started: Instant,
+    ) -> io::Result<Option<Analysis>> {
+        let Some(table) = self.shelf.table(self.settings.rules.on(board.size()))? else {
+            return Ok(None);
+        };
+        let effort = time.map_or(MOST_EFFORT, |time| {
+            MOST_EFFORT.min(time.div_duration_f64(2 * TIME_A_BOARD) as usize)
+        });
+        let Some(mut slides) = table.slides(board, effort)? else {
+            return Ok(None);
+        };
+        let is_wanted = |slide| limits.searchmoves.contains(&Move::Slide(slide));
+        if slides.iter().any(|slide| is_wanted(slide.0)) {
+            slides.retain(|slide| is_wanted(slide.0));
+        }
+        let goal = Some(self.goal).filter(|&goal| goal > board.largest_tile());
+        let value =
+            |prospects: &Prospects| goal.map_or(prospects.points(), |goal| prospects.chance(goal));
+        slides.sort_by(|(_, a), (_, b)| {
+            value(b)
+                .total_cmp(&value(a))
+                .then(b.points().total_cmp(&a.points()))
+        });
+        let lines = slides
+            .iter()
+            .take(self.settings.multi_pv)
+            .map(|(slide, prospects)| Line {
+                first_move: Move::Slide(*slide),
+                value: value(prospects),
+                loss_in: None,
+                risk: None,
+            });
+        let hits = slides.len() as u64;
+        Ok(Some(Analysis {
+            depth: 1,
+            nodes: hits,
+            table_hits: hits,
+            time: started.elapsed(),
+            hashfull: 0,
+            lines: lines.collect(),
+        }))
+    }
+}

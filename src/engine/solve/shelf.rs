@@ -1,0 +1,89 @@
+//! Where tables are found: in a folder of the user's choice, in the cache folder, or in memory.
+
+use std::{
+    fs::File,
+    io::{self, Cursor},
+    path::PathBuf,
+    sync::{Arc, Mutex, PoisonError},
+};
+
+use super::{MOST_CELLS, Table, solve, table::refusal};
+use crate::game::Rules;
+
+/// A game on so few cells is solved in milliseconds, whenever it is asked about.
+pub const SOLVED_AT_ONCE: usize = 6;
+/// The most tables that stay open.
+const MOST_OPEN: usize = 16;
+
+/// The folder that `tilefish solve` writes to.
+pub fn cache_folder() -> Option<PathBuf> {
+    Some(dirs::cache_dir()?.join("tilefish"))
+}
+
+type Open = (Rules, Arc<Table>);
+
+/// The tables that have been opened. A clone shares them.
+#[derive(Clone, Default)]
+pub struct Shelf {
+    /// Looked in before the cache folder.
+    folder: Option<PathBuf>,
+    open: Arc<Mutex<Vec<Open>>>,
+}
+
+impl Shelf {
+    pub fn with_folder(folder: Option<PathBuf>) -> Self {
+        Self {
+            folder,
+            ..Self::default()
+        }
+    }
+
+    /// The file of a table, such as `3x3-10.table`. A board and its transpose share one.
+    pub fn file_name(rules: Rules) -> String {
+        format!("{}-{}.table", rules.size.lying(), rules.four_chance + 0.0)
+    }
+
+    /// The table of these rules, if there is one. An error names a file that cannot be used.
+    pub fn table(&self, rules: Rules) -> io::Result<Option<Arc<Table>>> {
+        if rules.size.area() > MOST_CELLS {
+            return Ok(None);
+        }
+        let rules = Rules {
+            size: rules.size.lying(),
+            four_chance: rules.four_chance + 0.0,
+        };
+        let mut open = self.open.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some((_, table)) = open.iter().find(|table| table.0 == rules) {
+            return Ok(Some(Arc::clone(table)));
+        }
+        let table = self.find(rules)?.map(Arc::new);
+        if let Some(table) = &table {
+            open.truncate(MOST_OPEN - 1);
+            open.insert(0, (rules, Arc::clone(table)));
+        }
+        Ok(table)
+    }
+
+    fn find(&self, rules: Rules) -> io::Result<Option<Table>> {
+        if rules.size.area() <= SOLVED_AT_ONCE {
+            let mut table = Cursor::new(Vec::new());
+            solve(rules, Cursor::new(Vec::new()), &mut table, 1, &mut |_| {
+                Ok(())
+            })?;
+            return Table::open("in memory".into(), Box::new(table), rules).map(Some);
+        }
+        let mut paths = self
+            .folder
+            .clone()
+            .into_iter()
+            .chain(cache_folder())
+            .map(|folder| folder.join(Self::file_name(rules)));
+        // Opening a pipe could wait for ever.
+        let Some(path) = paths.find(|path| path.is_file()) else {
+            return Ok(None);
+        };
+        let name = path.display().to_string();
+        let file = File::open(&path).map_err(|error| refusal(&name, rules, &error))?;
+        Table::open(name, Box::new(file), rules).map(Some)
+    }
+}
