@@ -55,19 +55,23 @@ class Go:
     moves: tuple[str, ...] = SLIDES
     depth: int | None = None
     nodes: int | None = None
+    allowed: tuple[str, ...] = SLIDES
+    """The slides that the harness has not excluded, legal or not."""
 
     @classmethod
     def read(cls, words: list[str], legal: list[str]) -> "Go":
         """From the words after `go`."""
         limits: dict[str, float] = {}
-        moves, rest = legal, words
+        moves, allowed, rest = legal, SLIDES, words
         while rest:
             word, *rest = rest
             if word == "searchmoves":
                 moves = list(itertools.takewhile(lambda w: w not in _KEYWORDS, rest))
                 rest = rest[len(moves) :]
-                if not moves or not set(moves) <= set(legal):
+                if not set(moves) & set(legal) or not set(moves) <= set(SLIDES):
                     raise ValueError("searchmoves needs legal slides")
+                allowed = tuple(move for move in SLIDES if move in moves)
+                moves = [move for move in moves if move in legal]
             elif word in _LIMITS:
                 limits[word] = _number(word, rest.pop(0) if rest else "")
             elif word != "infinite":
@@ -83,7 +87,7 @@ class Go:
             math.ceil(limits[n]) if n in limits else None for n in ("depth", "nodes")
         )
         time = min(times, default=_DEFAULT_MILLISECONDS)
-        return cls(time, waits, tuple(moves), depth, nodes)
+        return cls(time, waits, tuple(moves), depth, nodes, allowed)
 
 
 def _number(limit: str, word: str) -> float:

@@ -28,7 +28,7 @@ class StoredGame:
     score: int
     largest_tile: int
     end: str
-    """`game_over`, `target`, `move_limit`, or the fault that forfeited it."""
+    """`game_over`, `target`, another end, or the fault that forfeited it."""
     _start: Cells = field(repr=False)
     _moves: str = field(repr=False)
 

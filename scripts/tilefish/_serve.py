@@ -155,7 +155,8 @@ def serve(
 
     `choose_move(board)` gets the rows of tile values that have a legal slide, and
     returns "up", "down", "left" or "right". Parameters named `movetime`, `depth` or
-    `nodes` get those limits. `new_game()` is called before each game.
+    `nodes` get those limits, and `allowed` the slides that are not excluded.
+    `new_game()` is called before each game.
     `sizes` are those that it plays, such as "3x3 4x4", or "2x2-8x8" for all.
     From this call on, all that the program prints goes to stderr.
     """
@@ -169,7 +170,12 @@ def serve(
     wire = Wire()
 
     def choose(board: Board, go: Go) -> str:
-        given = {"movetime": go.milliseconds, "depth": go.depth, "nodes": go.nodes}
+        given = {
+            "movetime": go.milliseconds,
+            "depth": go.depth,
+            "nodes": go.nodes,
+            "allowed": go.allowed,
+        }
         # A limit that was not given leaves a parameter's own default as it is.
         limits = {
             name: value

@@ -17,19 +17,25 @@ pub use allocator::Explaining;
 use commands::Command;
 use shared::{NO_MEMORY, output};
 
+use crate::analysis::record::Dialect;
 use crate::engine::Engine;
+use crate::host::codingame;
 
 /// A 2048 engine. With no subcommand, it speaks the U2I protocol on stdin and stdout.
-#[derive(Parser)]
+#[derive(Default, Parser)]
 #[command(
     name = "tilefish",
     version,
+    args_conflicts_with_subcommands = true,
     after_help = "Examples:
   echo '2 0 0 0/0 4 0 0/0 16 8 0/1024 256 32 2' | tilefish best
   printf 'setboard 2 0 0 0/0 4 0 0/0 16 8 0/1024 256 32 2\\ngo movetime 10\\n' | tilefish
   tilefish board"
 )]
 struct Arguments {
+    /// The protocol to speak
+    #[arg(long, value_enum, default_value_t, ignore_case = true)]
+    dialect: Dialect,
     #[command(subcommand)]
     command: Option<Command>,
 }
@@ -38,10 +44,17 @@ struct Arguments {
 pub fn run() -> ExitCode {
     env_logger::init();
     // The bare engine need not wait for the parser of every subcommand to be built.
-    let command = env::args_os()
+    let arguments = env::args_os()
         .nth(1)
-        .and_then(|_| Arguments::parse().command);
-    let outcome = command.map_or_else(serve, Command::run);
+        .map(|_| Arguments::parse())
+        .unwrap_or_default();
+    let outcome = match (arguments.command, arguments.dialect) {
+        (Some(command), _) => command.run(),
+        (None, Dialect::U2i) => serve(),
+        (None, Dialect::Codingame) => {
+            codingame::play(&mut output::stdout()).map(|()| ExitCode::SUCCESS)
+        }
+    };
     outcome.unwrap_or_else(|error| output::report_failure(&error))
 }
 

@@ -4,6 +4,7 @@ mod analysis;
 pub mod eval;
 mod evaluators;
 mod exact;
+pub mod foresight;
 mod helpers;
 mod job;
 mod limits;
@@ -134,7 +135,7 @@ impl Engine {
         self.table.empty(&mut self.age);
     }
 
-    /// Finds the best move for the side to move. A bare [`Board`](crate::Board) or [`Grid`] has the slider to move.
+    /// Finds the best move for the side to move. A bare [`Board`](crate::game::Board) or [`Grid`] has the slider to move.
     ///
     /// Nothing can stop this call, so `infinite` is ignored. [`search_with`](Self::search_with) can be stopped.
     pub fn search(&mut self, position: impl Into<Position<Grid>>, limits: &Limits) -> Analysis {

@@ -2,6 +2,7 @@
 
 mod any_board;
 mod board;
+pub mod codingame;
 mod grid;
 mod kernel;
 mod moves;

@@ -2,6 +2,7 @@
 //! referee, and the board's server.
 
 pub mod arena;
+pub mod codingame;
 pub mod files;
 pub mod http;
 pub mod results;

@@ -17,6 +17,8 @@ pub enum Item {
     /// The second board in a table's row, which its move led to.
     Later(Grid),
     Move(Move),
+    /// A line that calls a move illegal.
+    Refusal,
     /// A whole game from the empty board.
     Record(Size, Vec<Move>),
 }

@@ -48,7 +48,7 @@ function addGames() {
     viewer.load(framesOf([playback], score).map((frame) => Object.assign(frame, { move: frame.move + skipped })));
   }
   const choice = html("select", { "aria-label": "Game", change: load }, ...games.map(({ name, kind, seed, score, skipped }) =>
-    html("option", {}, `${name}: ${kind} game, seed ${seed}, score ${grouped(score)}${skipped ? `, from move ${grouped(skipped + 1)}` : ""}`)));
+    html("option", {}, `${name}: ${kind} game, ${data.paired ? "seed" : "number"} ${seed}, score ${grouped(score)}${skipped ? `, from move ${grouped(skipped + 1)}` : ""}`)));
   section("Best and worst games", html("p", {}, choice),
     note("Click the board, then use the arrow keys, Page Up, Page Down, Home and End."), viewer.node);
   load();
@@ -59,5 +59,5 @@ main.append(html("p", {}, data.conditions.title));
 data.ranking.forEach(addTable);
 addPlots();
 data.details.forEach(addTable);
-addTable({ ...data.conditions, title: "Conditions" });
+if (data.paired) addTable({ ...data.conditions, title: "Conditions" });
 addGames();

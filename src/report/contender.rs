@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, btree_map};
 
 use crate::analysis::record::{Conditions, Ending, GameRecord, MoveTimes, Usage, milliseconds};
+use crate::analysis::review::HabitFigures;
 use crate::analysis::stats::Outcome;
 use crate::game::Grid;
 
@@ -18,6 +19,8 @@ pub struct Contender {
     pub worst: GameRecord,
     /// Games that were not counted, because their seed had come before.
     pub repeats: u64,
+    /// Of a player whose games come from logs, the dearest first.
+    pub habits: Option<Vec<HabitFigures>>,
 }
 
 /// One game's result.
@@ -32,6 +35,7 @@ pub struct Summary {
     pub total_ms: f64,
     pub worst_ms: f64,
     pub overruns: u32,
+    pub illegal: u64,
 }
 
 /// The placer's part in some duels.
@@ -73,6 +77,7 @@ impl Contender {
             best: first.clone(),
             worst: first.clone(),
             repeats: 0,
+            habits: None,
         };
         contender.add(first);
         contender
@@ -94,6 +99,7 @@ impl Contender {
             total_ms: milliseconds(game.usage.times.total()),
             worst_ms: milliseconds(game.usage.times.worst()),
             overruns: game.usage.overruns,
+            illegal: game.usage.illegal,
         });
         self.time.add(&game.usage);
         if let Some(placer) = &game.placer {
@@ -102,7 +108,7 @@ impl Contender {
             opponent.time.add(&placer.usage);
         }
         // The seed breaks ties, so that the order of the lines changes nothing.
-        let order = |game: &GameRecord| (game.score, game.seed);
+        let order = |game: &GameRecord| (game.counted_score(), game.seed);
         if order(&game) > order(&self.best) {
             self.best = game;
         } else if order(&game) < order(&self.worst) {

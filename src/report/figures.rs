@@ -29,6 +29,11 @@ pub struct Figures {
     pub adjusted: Means,
     pub stages: BTreeMap<u64, Survival>,
     pub time: Timing,
+    pub games: usize,
+    pub illegal: IllegalSlides,
+    /// In CodinGame's game: its scores in all, as a share of their seeds' ceilings.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub ceiling_share: Option<f64>,
     pub endings: BTreeMap<Ending, u64>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub placer: Option<PlacerFigures>,
@@ -47,6 +52,13 @@ pub struct Means {
     pub rates: BTreeMap<u64, Estimate>,
     /// `None` for the baseline.
     pub comparison: Option<Comparison>,
+}
+
+#[derive(Serialize)]
+pub struct IllegalSlides {
+    pub count: u64,
+    /// Of all the slides that were tried.
+    pub rate: f64,
 }
 
 /// Time a move. A figure is `None` if no move was measured.
@@ -69,9 +81,14 @@ pub struct PlacerFigures {
 }
 
 /// The contenders' figures, best first: by the rate of the target if there is one, and else by mean score.
-pub fn rank(contenders: Vec<Contender>, baseline: usize, target: Option<u64>) -> Vec<Figures> {
+pub fn rank(
+    contenders: Vec<Contender>,
+    baseline: usize,
+    target: Option<u64>,
+    is_paired: bool,
+) -> Vec<Figures> {
     let comparisons = contenders.len() - 1;
-    let base = Compared::new(&contenders[baseline].outcomes(), target);
+    let base = Compared::new(&contenders[baseline].outcomes(), target, is_paired);
     let games = contenders
         .iter()
         .flat_map(|contender| contender.games.values());
@@ -85,6 +102,7 @@ pub fn rank(contenders: Vec<Contender>, baseline: usize, target: Option<u64>) ->
                 contender,
                 target,
                 top,
+                is_paired,
                 (index != baseline).then_some((&base, comparisons)),
             )
         },
@@ -125,13 +143,14 @@ impl Figures {
         contender: Contender,
         target: Option<u64>,
         top: u64,
+        is_paired: bool,
         baseline: Option<(&Compared, usize)>,
     ) -> Self {
         let (games, outcomes) = (
             Vec::from_iter(contender.games.values()),
             contender.outcomes(),
         );
-        let own = Compared::new(&outcomes, target);
+        let own = Compared::new(&outcomes, target, is_paired);
         let comparisons = baseline.map(|(baseline, count)| own.against(baseline, count));
         let rates = BTreeMap::from_iter(
             (1..=top.ilog2())
@@ -150,6 +169,10 @@ impl Figures {
             .iter()
             .for_each(|game| *endings.entry(game.end).or_default() += 1);
         let copies = stats::copies(outcomes.iter().map(|game| game.identity));
+        let count = games
+            .iter()
+            .fold(0, |sum: u64, game| sum.saturating_add(game.illegal));
+        let tried = count as f64 + games.iter().map(|game| game.moves as f64).sum::<f64>();
         let [scores, sharpest] = own.scores;
         Self {
             rank: 1,
@@ -161,6 +184,12 @@ impl Figures {
             adjusted,
             stages: stages::survival(&games, target),
             time: Timing::new(&contender.time),
+            games: games.len(),
+            illegal: IllegalSlides {
+                count,
+                rate: count as f64 / tried.max(1.0),
+            },
+            ceiling_share: None,
             endings,
             placer: contender.placer.as_ref().map(|placer| PlacerFigures {
                 faults: placer.faults,
@@ -227,9 +256,14 @@ pub fn sorted(mut values: Vec<f64>) -> Vec<f64> {
 }
 
 fn best_and_worst<S: Serializer>(contender: &Contender, serializer: S) -> Result<S::Ok, S::Error> {
-    let brief = |game: &GameRecord| serde_json::json!({"seed": game.seed, "score": game.score});
-    let mut map = serializer.serialize_map(Some(2))?;
+    let brief =
+        |game: &GameRecord| serde_json::json!({"seed": game.seed, "score": game.counted_score()});
+    let mut map = serializer.serialize_map(None)?;
     map.serialize_entry("best", &brief(&contender.best))?;
     map.serialize_entry("worst", &brief(&contender.worst))?;
+    contender
+        .habits
+        .iter()
+        .try_for_each(|habits| map.serialize_entry("habits", habits))?;
     map.end()
 }

@@ -9,7 +9,7 @@ use anyhow::{Context, Result, bail, ensure};
 
 use super::{backlog::Backlog, contender::Contender};
 use crate::analysis::judge::Judges;
-use crate::analysis::record::{Conditions, Entry, GameRecord, Reader, Setup};
+use crate::analysis::record::{Conditions, Dialect, Entry, GameRecord, Reader, Setup};
 use crate::engine::solve::MOST_CELLS;
 use crate::game::Size;
 use crate::notation::words::counted;
@@ -19,9 +19,11 @@ const BATCH: usize = 64;
 /// Long games do not wait for so many.
 const BATCH_MOVES: usize = 4_000_000;
 
-/// At least one contender, in the order that the files name them, all with the same seeds.
+/// At least one contender, in the order that the files name them.
 pub struct Merged {
     pub setup: Setup,
+    /// Whether all have the same seeds. Games from logs have no seeds, and are numbered in their place.
+    pub is_paired: bool,
     pub contenders: Vec<Contender>,
     /// Engines that did not start, and have no games.
     pub failures: Vec<Conditions>,
@@ -74,7 +76,8 @@ impl Merged {
             .contenders
             .iter()
             .flat_map(|contender| contender.games.values());
-        let has_luck = merged.setup.size == Size::USUAL || merged.setup.size.area() <= MOST_CELLS;
+        let has_luck = merged.setup.dialect == Dialect::U2i
+            && (merged.setup.size == Size::USUAL || merged.setup.size.area() <= MOST_CELLS);
         if let count @ 1.. = games.filter(|game| has_luck && !game.is_judged).count() {
             merged.warnings.push(format!(
                 "{} stored without their luck are not adjusted, to save time; --judge default measures it",
@@ -115,7 +118,7 @@ impl Merged {
     }
 }
 
-fn no_such_engine<'a>(name: &str, known: impl Iterator<Item = &'a String>) -> String {
+pub fn no_such_engine<'a>(name: &str, known: impl Iterator<Item = &'a String>) -> String {
     let known: Vec<String> = known.map(|name| format!("{name:?}")).collect();
     format!(
         "no engine is named {name:?}; there are {}",
@@ -194,7 +197,9 @@ impl Pass {
 
     fn add_waiting(&mut self, backlog: &mut Backlog, file: &Path) -> Result<()> {
         let mut games = std::mem::take(&mut self.waiting);
-        if let Some((setup, _)) = &self.setup {
+        if let Some((setup, _)) = &self.setup
+            && setup.dialect == Dialect::U2i
+        {
             backlog
                 .judge(&mut games, setup.rules())
                 .with_context(|| file.display().to_string())?;
@@ -292,6 +297,7 @@ impl Pass {
         match self.setup {
             Some((setup, _)) if !contenders.is_empty() => Ok(Merged {
                 setup,
+                is_paired: true,
                 contenders: contenders
                     .into_iter()
                     .map(|(_, contender)| contender)

@@ -3,6 +3,7 @@
 mod backlog;
 mod contender;
 mod figures;
+mod logs;
 mod merge;
 mod spreadsheet;
 mod stages;
@@ -10,13 +11,18 @@ pub mod table;
 pub mod tables;
 mod web;
 
-use std::path::PathBuf;
+use std::{collections::BTreeMap, path::PathBuf};
 
 use anyhow::Result;
 use serde::{Serialize, Serializer};
 
-use crate::analysis::{judge::Judges, record::Conditions, record::Setup, stats::text};
+use crate::analysis::{
+    judge::Judges, record::Conditions, record::Dialect, record::Setup, stats::text,
+};
+use crate::game::codingame::{Ceiling, Seed};
+use crate::notation::file::Format;
 use figures::Figures;
+pub use logs::is_log;
 use merge::Merged;
 
 /// The version of the JSON form.
@@ -29,6 +35,11 @@ pub struct Report {
     size: String,
     /// The number of common seeds.
     seeds: usize,
+    #[serde(rename = "paired")]
+    is_paired: bool,
+    /// In CodinGame's game, by seed.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    ceilings: BTreeMap<u64, Ceiling>,
     baseline: String,
     /// What was left out or kept apart.
     warnings: Vec<String>,
@@ -49,24 +60,59 @@ impl Report {
         baseline: Option<&str>,
         judges: &Judges,
     ) -> Result<Self> {
-        let merged = Merged::read(files, names, judges)?;
+        Self::new(Merged::read(files, names, judges)?, baseline)
+    }
+
+    /// The same for players whose games are in logs: a folder or a file for each.
+    pub fn read_logs(
+        paths: &[PathBuf],
+        format: &Format,
+        names: &[String],
+        baseline: Option<&str>,
+        judges: &Judges,
+    ) -> Result<Self> {
+        Self::new(logs::read(paths, format, names, judges)?, baseline)
+    }
+
+    fn new(merged: Merged, baseline: Option<&str>) -> Result<Self> {
         let baseline = baseline.map_or(Ok(0), |name| merged.index_of(name))?;
         let Merged {
             setup,
+            is_paired,
             contenders,
             failures,
             warnings,
         } = merged;
-        Ok(Self {
+        let seeds = contenders[baseline]
+            .games
+            .keys()
+            .filter(|_| setup.dialect == Dialect::Codingame);
+        let ceilings = BTreeMap::from_iter(seeds.map(|&seed| (seed, Seed(seed as u32).ceiling())));
+        let mut report = Self {
             version: VERSION,
             size: setup.size.to_string(),
-            seeds: contenders[baseline].games.len(),
+            seeds: if is_paired {
+                contenders[baseline].games.len()
+            } else {
+                0
+            },
+            is_paired,
+            ceilings,
             baseline: contenders[baseline].name.clone(),
             warnings,
-            engines: figures::rank(contenders, baseline, setup.target),
+            engines: figures::rank(contenders, baseline, setup.target, is_paired),
             not_started: failures,
             setup,
-        })
+        };
+        let most: f64 = report
+            .ceilings
+            .values()
+            .map(|ceiling| ceiling.score as f64)
+            .sum();
+        for engine in report.engines.iter_mut().filter(|_| most > 0.0) {
+            engine.ceiling_share = Some(engine.raw.mean.value * engine.games as f64 / most);
+        }
+        Ok(report)
     }
 
     /// Whether games are stored under this name.

@@ -10,10 +10,7 @@ type Fields = Vec<(String, String)>;
 
 impl Report {
     pub fn csv(&self) -> Result<Vec<u8>> {
-        render(
-            self,
-            self.engines.iter().map(|engine| engine_row(self, engine)),
-        )
+        render(self, self.engines.iter().map(engine_row))
     }
 
     pub fn games_csv(&self) -> Result<Vec<u8>> {
@@ -43,6 +40,11 @@ impl Report {
                         ("overruns", game.overruns.to_string()),
                         ("end", game.end.to_string()),
                         ("cause", as_text(game.cause.as_deref().unwrap_or_default())),
+                        ("illegal", game.illegal.to_string()),
+                        (
+                            "ceiling",
+                            number(self.ceilings.get(seed).map(|ceiling| ceiling.score as f64)),
+                        ),
                     ];
                     Fields::from_iter(row.map(|(title, cell)| (title.into(), cell)))
                 })
@@ -79,11 +81,11 @@ fn render(report: &Report, rows: impl Iterator<Item = Fields>) -> Result<Vec<u8>
     Ok(writer.into_inner()?)
 }
 
-fn engine_row(report: &Report, engine: &Figures) -> Fields {
+fn engine_row(engine: &Figures) -> Fields {
     let mut row = vec![
         ("rank".into(), engine.rank.to_string()),
         ("name".into(), as_text(&engine.name)),
-        ("games".into(), report.seeds.to_string()),
+        ("games".into(), engine.games.to_string()),
         ("forfeits".into(), engine.forfeits().to_string()),
         ("overruns".into(), engine.time.overruns.to_string()),
         ("verdict".into(), verdict(engine.raw.comparison)),
@@ -125,6 +127,14 @@ fn engine_row(report: &Report, engine: &Figures) -> Fields {
         .values()
         .find_map(|game| game.cause.as_deref());
     row.push(("cause".into(), as_text(cause.unwrap_or_default())));
+    row.push(("illegal".into(), engine.illegal.count.to_string()));
+    row.push(("illegal_rate".into(), number(Some(engine.illegal.rate))));
+    row.push(("ceiling_share".into(), number(engine.ceiling_share)));
+    let habit = engine.contender.habits.iter().flatten().next();
+    row.push((
+        "habit".into(),
+        habit.map_or("", |worst| worst.habit.name()).into(),
+    ));
     row
 }
 

@@ -21,7 +21,7 @@ impl Report {
         tables[0].notes.extend(warnings);
         let details = tables.split_off(tables::ranking(self).len());
         let ranking = Vec::from_iter(tables.into_iter().chain(tables::neighbours(self)));
-        let data = json!({ "title": title, "ranking": ranking, "details": details, "conditions": tables::conditions(self), "engines": engines });
+        let data = json!({ "title": title, "ranking": ranking, "details": details, "paired": self.is_paired, "conditions": tables::conditions(self), "engines": engines });
         Ok(pages::report(&data))
     }
 }

@@ -3,8 +3,10 @@
 
 mod check;
 mod class;
+mod dialect;
 mod faults;
 mod games;
+mod illegal;
 mod luck;
 mod results;
 mod stale;

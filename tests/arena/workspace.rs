@@ -76,18 +76,20 @@ impl Workspace {
         finish(self.start("", line))
     }
 
-    /// Runs the arena, which must succeed.
-    pub fn arena(&self, flags: &str) -> Ran {
-        let ran = self.run(&format!("arena {flags}"));
+    /// Runs a command that must succeed.
+    pub fn succeed(&self, line: &str) -> Ran {
+        let ran = self.run(line);
         assert_eq!(ran.status, Some(0), "{}", ran.stderr);
         ran
     }
 
+    pub fn arena(&self, flags: &str) -> Ran {
+        self.succeed(&format!("arena {flags}"))
+    }
+
     /// What a command that must succeed prints with `--json`.
     pub fn json(&self, line: &str) -> Value {
-        let ran = self.run(&format!("{line} --json"));
-        assert_eq!(ran.status, Some(0), "{}", ran.stderr);
-        serde_json::from_str(&ran.stdout).unwrap()
+        serde_json::from_str(&self.succeed(&format!("{line} --json")).stdout).unwrap()
     }
 
     /// The games of a results file, by engine and seed. Every line must be whole.

@@ -148,10 +148,8 @@ fn a_table_judges_luck_odds_and_slides() {
     );
     assert!((number(&perfect["adjusted"]["rates"]["64"]["value"]) - 0.9393).abs() < 0.01);
 
-    assert_eq!(
-        json(home, "review r.jsonl --engine perfect --json", "")["cost"],
-        0.0
-    );
+    let review = json(home, "review r.jsonl --engine perfect --json", "");
+    assert!(review["cost"] == 0.0 && review["profile"]["habits"] == Value::Array(vec![]));
     let review = json(
         home,
         "review r.jsonl --engine weak --json --save-mistakes hard.txt",
@@ -175,7 +173,7 @@ fn a_table_judges_luck_odds_and_slides() {
 
     let odds = json(home, "odds --json --tile 32", "16 4/2 0");
     assert!(odds["exact"] == true && odds["odds"]["low"] == odds["odds"]["high"]);
-    assert_eq!(odds["odds"]["value"], 0.0);
+    assert!((number(&odds["odds"]["value"]) - 0.0819).abs() < 1e-6);
     assert_eq!(
         json(home, "odds --json --tile 32", "16 16/0 8")["odds"]["value"],
         1.0

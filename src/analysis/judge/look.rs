@@ -1,10 +1,14 @@
 //! One turn, as a judge sees it.
 
+use std::io;
+
 use serde::{Serialize, Serializer};
 use serde_json::json;
 
+use super::EFFORT;
 use super::peril::{HORIZON, perils};
 use crate::analysis::record::Fortune;
+use crate::engine::solve::Table;
 use crate::game::{Direction, Grid, Rules};
 
 /// What a risk is the chance of.
@@ -72,6 +76,15 @@ impl Look {
             ..Self::new(board, Direction::Up, board)
         };
         look.with_slide(look.worst())
+    }
+
+    /// The same with each slide's points, if a table has them.
+    pub fn with_points(mut self, table: Option<&Table>) -> io::Result<Self> {
+        let slides = table.map(|table| table.slides(self.board, EFFORT));
+        for (slide, prospects) in slides.transpose()?.flatten().unwrap_or_default() {
+            self.points.get_or_insert([-1.0; 4])[slide as usize] = prospects.points() as f32;
+        }
+        Ok(self)
     }
 
     /// Lower is better.

@@ -15,7 +15,7 @@ use anyhow::{Context, Result};
 pub use look::{Gauge, Look};
 pub use other_sizes::EFFORT;
 pub use panel::Judges;
-pub use peril::perils;
+pub use peril::{foreseen_perils, perils};
 
 use super::record::{Ending, Fortune, GameRecord, Judgement, Luck};
 use crate::engine::eval::network::{Infer, Network};
@@ -77,11 +77,13 @@ impl Judge {
         };
         let Some(start) = start.as_board().filter(|_| rules == self.network.rules) else {
             let (mut board, unseen) = (start, turns.len().saturating_sub(LAST_TURNS));
+            let table = self.shelf.table(rules)?;
             for (number, (slide, placement)) in (1..).zip(turns) {
                 let illegal = || format!("move {number} is illegal");
                 let (after, _) = board.slide(slide).with_context(illegal)?;
                 if number > unseen {
-                    visit(&Look::at_hand(board, rules).with_slide(slide));
+                    let look = Look::at_hand(board, rules).with_points(table.as_deref())?;
+                    visit(&look.with_slide(slide));
                 }
                 board = placement
                     .map_or(Some(after), |tile| after.place(tile))

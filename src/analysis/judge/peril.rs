@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 
+use crate::game::codingame::Foreseen;
 use crate::game::{AnyBoard, AnySize, Direction, Grid, Mover, Portable, Rules};
 
 /// The moves that it looks ahead, the slide in question among them.
@@ -15,6 +16,22 @@ pub fn perils(board: Grid, rules: Rules) -> [f32; 4] {
         board.slide(slide).map_or(1.0, |(after, _)| {
             peril(after, HORIZON, rules, &mut known).min(1.0 - f32::EPSILON)
         })
+    })
+}
+
+/// The same where the tiles are known, so that each risk is none or all.
+pub fn foreseen_perils(game: Foreseen) -> [f32; 4] {
+    fn survives(mut game: Foreseen, slide: Direction, tiles: u32) -> Option<bool> {
+        game.slide(slide)?;
+        let goes_on = |slide| survives(game, slide, tiles - 1) == Some(true);
+        Some(if tiles == 1 {
+            !game.board.is_over()
+        } else {
+            Direction::ALL.into_iter().any(goes_on)
+        })
+    }
+    Direction::ALL.map(|slide| {
+        survives(game, slide, HORIZON).map_or(1.0, |lives| f32::from(!lives) * (1.0 - f32::EPSILON))
     })
 }
 

@@ -8,7 +8,7 @@ use std::{
 use serde::{Deserialize, Deserializer, Serialize};
 use serde_json::Value;
 
-use super::{Ends, VERSION, milliseconds};
+use super::{Dialect, Ends, Illegal, VERSION, dealings::is_default, milliseconds};
 use crate::engine::Limits;
 use crate::game::{Rules, Size};
 
@@ -16,7 +16,7 @@ use crate::game::{Rules, Size};
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Setup {
     pub version: u32,
-    #[serde(default, with = "as_text", skip_serializing_if = "is_usual")]
+    #[serde(default, with = "as_text", skip_serializing_if = "is_default")]
     pub size: Size,
     /// The share of 4s among random placements, in percent.
     #[serde(deserialize_with = "rounded")]
@@ -27,6 +27,10 @@ pub struct Setup {
     /// The number of moves at which a game stops.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub moves: Option<u64>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub dialect: Dialect,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub illegal: Illegal,
     /// The SHA-256 of the boards that games start from.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub positions: Option<String>,
@@ -39,10 +43,6 @@ pub struct Setup {
     /// The first seed, if the arena drew it.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub secret_seed: Option<u64>,
-}
-
-fn is_usual(size: &Size) -> bool {
-    *size == Size::USUAL
 }
 
 mod as_text {
@@ -71,19 +71,24 @@ fn to_nine_places(percent: f64) -> f64 {
 }
 
 impl Setup {
-    /// Games under these rules, with these ends. Its version is the oldest whose readers understand it.
+    /// Games under these rules, with these ends.
     pub fn under(rules: Rules, ends: Ends) -> Self {
         Self {
-            version: if is_usual(&rules.size) && ends.moves.is_none() {
-                1
-            } else {
-                VERSION
-            },
             size: rules.size,
             four_chance: rules.four_chance,
             target: ends.target,
             moves: ends.moves,
             ..Self::default()
+        }
+        .versioned()
+    }
+
+    /// With the oldest version whose readers understand it.
+    pub fn versioned(self) -> Self {
+        let is_plain = is_default(&(self.size, self.moves, self.dialect, self.illegal));
+        Self {
+            version: if is_plain { 1 } else { VERSION },
+            ..self
         }
     }
 

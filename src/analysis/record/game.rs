@@ -22,6 +22,9 @@ pub struct GameRecord {
     /// The sum of the tiles on the last board.
     pub tile_sum: u64,
     pub end: Ending,
+    /// In CodinGame's game, the score that its seed cannot pass.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub ceiling: Option<u64>,
     /// What exactly went wrong, if the game was forfeited.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub cause: Option<String>,
@@ -64,6 +67,9 @@ pub struct Usage {
     /// Moves that came after their limit, but within the margin.
     #[serde(default)]
     pub overruns: u32,
+    /// Answers that were no legal move.
+    #[serde(default)]
+    pub illegal: u64,
 }
 
 /// Why a game ended.
@@ -76,6 +82,11 @@ pub enum Ending {
     Target,
     /// The limit on moves was reached.
     MoveLimit,
+    /// In CodinGame's game: the last answer was given, or one illegal slide too often.
+    AnswerLimit,
+    Repeats,
+    /// A log stops on a live board.
+    Unfinished,
     Crash,
     Timeout,
     IllegalMove,
@@ -89,7 +100,15 @@ pub enum Ending {
 
 impl Ending {
     pub fn is_forfeit(self) -> bool {
-        !matches!(self, Self::GameOver | Self::Target | Self::MoveLimit)
+        !matches!(
+            self,
+            Self::GameOver
+                | Self::Target
+                | Self::MoveLimit
+                | Self::AnswerLimit
+                | Self::Repeats
+                | Self::Unfinished
+        )
     }
 }
 
@@ -111,6 +130,7 @@ impl GameRecord {
             largest_tile: start.largest_tile(),
             tile_sum: start.tile_sum(),
             end: Ending::GameOver,
+            ceiling: None,
             cause: None,
             usage: Usage::default(),
             placer: None,
@@ -141,6 +161,15 @@ impl GameRecord {
         self.largest_tile = last.largest_tile();
         self.tile_sum = last.tile_sum();
         self.end = end;
+    }
+
+    /// The score that it counts with. CodinGame gives no points for a forfeit.
+    pub fn counted_score(&self) -> u64 {
+        if self.ceiling.is_some() && self.end.is_forfeit() {
+            0
+        } else {
+            self.score
+        }
     }
 
     /// The slider's name, and in a duel the placer's.

@@ -4,6 +4,7 @@
 //! finished [`GameRecord`] is one line. The record of one game is such a file too.
 
 mod conditions;
+mod dealings;
 mod ends;
 mod game;
 mod judgement;
@@ -16,6 +17,7 @@ mod times;
 use serde::{Deserialize, Serialize};
 
 pub use conditions::{Conditions, Setup, Sources, StoredLimits, difference};
+pub use dealings::{Dialect, Illegal};
 pub use ends::Ends;
 pub use game::{Ending, GameRecord, Placer, Usage};
 pub use judgement::{Fortune, Judgement, Luck};

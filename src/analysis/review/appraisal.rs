@@ -3,8 +3,9 @@
 use anyhow::{Context, Result, ensure};
 
 use super::{game::PlayedGame, game::Turn, profile::Findings};
-use crate::analysis::judge::{EFFORT, Gauge, Look};
+use crate::analysis::judge::{Gauge, Look, foreseen_perils};
 use crate::engine::{Engine, Limits};
+use crate::game::codingame::Foreseen;
 use crate::game::{Direction, Grid, Move};
 
 /// The depth of the look at every turn.
@@ -187,14 +188,8 @@ pub fn searched_look(engine: &mut Engine, board: Grid, limits: &Limits) -> Resul
     );
     if !engine.knows_risk(board.size()) {
         let rules = engine.rules(board.size());
-        let mut look = Look::at_hand(board, rules);
-        let slides = engine
-            .shelf()
-            .table(rules)?
-            .map(|table| table.slides(board, EFFORT));
-        for (slide, prospects) in slides.transpose()?.flatten().unwrap_or_default() {
-            look.points.get_or_insert([-1.0; 4])[slide as usize] = prospects.points() as f32;
-        }
+        let table = engine.shelf().table(rules)?;
+        let look = Look::at_hand(board, rules).with_points(table.as_deref())?;
         return Ok(look.with_slide(look.best()));
     }
     let mut look = Look::new(board, Direction::Up, board);
@@ -220,7 +215,19 @@ pub fn confirmed_mistakes(engine: &mut Engine, mistakes: &[Look]) -> Result<Vec<
 }
 
 fn appraise(engine: &mut Engine, turn: Turn, limits: &Limits) -> Result<Appraisal> {
-    let look = searched_look(engine, turn.board, limits)?.with_slide(turn.slide);
+    let look = match turn.foreseen.zip(turn.board.as_board()) {
+        Some((seed, board)) => Look {
+            risks: foreseen_perils(Foreseen {
+                seed,
+                score: 0,
+                board,
+            }),
+            gauge: Gauge::AtHand,
+            ..Look::new(turn.board, turn.slide, turn.board)
+        },
+        None => searched_look(engine, turn.board, limits)?,
+    };
+    let look = look.with_slide(turn.slide);
     let risk = |slide: Direction| f64::from(look.risks[slide as usize]);
     Ok(Appraisal {
         turn,

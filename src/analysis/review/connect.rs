@@ -4,6 +4,7 @@
 //! with its placements, which is played out.
 
 use super::game::{PlayedGame, Problem, Stretch, Turn};
+use super::illegal::Evidence;
 use crate::game::{Direction, Grid, Move, Placement, Position, Side};
 
 /// A board, with what stands between it and the next.
@@ -11,6 +12,8 @@ pub struct Passage {
     pub line: u64,
     pub board: Grid,
     pub moves: Vec<(u64, Move)>,
+    /// The lines that call a move illegal.
+    pub refusals: Vec<u64>,
     /// The first text that looked like a board and was none.
     pub unreadable: Option<Problem>,
 }
@@ -28,6 +31,7 @@ pub fn connect(passages: &[Passage]) -> PlayedGame {
     };
     let mut stretch = Stretch::new(first.board);
     let heed_names = names_are_reliable(passages);
+    let evidence = Evidence::of(passages, heed_names);
     for (index, passage) in passages.iter().enumerate() {
         let placements = passage
             .moves
@@ -35,6 +39,14 @@ pub fn connect(passages: &[Passage]) -> PlayedGame {
             .filter(|m| matches!(m.1, Move::Place(_)));
         let is_list = placements.count() > 1 || passages.len() == 1;
         let listed = if is_list { &passage.moves[..] } else { &[] };
+        let is_repeated = passages
+            .get(index + 1)
+            .is_some_and(|next| next.board == passage.board);
+        stretch.illegal += if is_list {
+            0
+        } else {
+            evidence.count(passage, is_repeated)
+        };
         let mut problem = stretch.play(listed).err();
         match passages.get(index + 1) {
             Some(next) if stretch.reach(next.board, passage, heed_names) => {}

@@ -3,6 +3,7 @@
 use serde::Serialize;
 
 use crate::analysis::record::Ending;
+use crate::game::codingame::Seed;
 use crate::game::{Direction, Grid, Placement, Rules};
 
 /// The turns that could be read. At a gap in a log, or its next game, another stretch starts.
@@ -22,6 +23,8 @@ pub struct Stretch {
     pub last: Grid,
     /// Whether it goes on with the game of the stretch before.
     pub follows_gap: bool,
+    /// The slides that were tried and moved nothing.
+    pub illegal: u64,
 }
 
 /// One whole game of a log.
@@ -32,6 +35,7 @@ pub struct Tally {
     pub score: u64,
     pub largest_tile: u64,
     pub lost: bool,
+    pub illegal: u64,
 }
 
 #[derive(Clone, Copy)]
@@ -45,6 +49,8 @@ pub struct Turn {
     pub placement: Option<Placement>,
     /// The line of the board in a log, or of the slide in a list of moves.
     pub line: Option<u64>,
+    /// What told the player the tiles to come, if it knew them.
+    pub foreseen: Option<Seed>,
 }
 
 /// Something in the text that could not be followed.
@@ -91,6 +97,7 @@ impl Turn {
             certain: true,
             placement,
             line,
+            foreseen: None,
         }
     }
 }
@@ -117,6 +124,7 @@ impl PlayedGame {
                 score: slid.fold(0, |sum: u64, (_, points)| sum.saturating_add(points)),
                 largest_tile: last.largest_tile(),
                 lost: last.is_over(),
+                illegal: stretches.iter().map(|stretch| stretch.illegal).sum(),
             }
         };
         self.games().map(tally).collect()
@@ -134,6 +142,7 @@ impl Stretch {
             turns: Vec::new(),
             last: start,
             follows_gap: false,
+            illegal: 0,
         }
     }
 }

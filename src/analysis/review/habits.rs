@@ -36,6 +36,16 @@ impl Habit {
         }
     }
 
+    pub fn name(self) -> &'static str {
+        [
+            "dead end",
+            "leaves corner",
+            "passes up merge",
+            "breaks order",
+            "other",
+        ][self as usize]
+    }
+
     pub fn advice(self) -> &'static str {
         match self {
             Self::DeadEnd => "Before each slide, check that no new tile can end the game",

@@ -4,13 +4,14 @@ mod appraisal;
 mod connect;
 mod game;
 mod habits;
+mod illegal;
 mod profile;
 mod show;
 mod show_profile;
 mod source;
 
 pub use appraisal::{Review, confirmed_mistakes, searched_look};
-pub use game::PlayedGame;
+pub use game::{PlayedGame, Stretch};
 pub use habits::Habit;
-pub use profile::Profile;
-pub use source::{Choice, read};
+pub use profile::{HabitFigures, Profile};
+pub use source::{Choice, is_results, read};

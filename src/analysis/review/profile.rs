@@ -107,7 +107,12 @@ impl Profile {
                     cause: game.cause.clone().unwrap_or_default(),
                 })),
         }
-        self.add(judge, four_chance, [(game.start, game.played())])
+        // The judge does not know the tiles to come, and so has no advice for a bot that does.
+        self.add(
+            judge,
+            four_chance,
+            game.ceiling.is_none().then(|| (game.start, game.played())),
+        )
     }
 
     fn add_look(&mut self, look: &Look) {
@@ -142,16 +147,21 @@ impl Profile {
         &self.mistakes
     }
 
-    /// `None` for a single game, which is too little to show a habit.
-    pub fn findings(&self) -> Option<Findings> {
+    /// The dearest first.
+    pub fn habits(&self) -> Vec<HabitFigures> {
         let mut habits = self.habits.clone();
         habits.retain(|_| 2 * self.strong_games < self.games);
         let harm: f64 = habits.iter().map(|habit| habit.share).sum();
         habits.iter_mut().for_each(|habit| habit.share /= harm);
         habits.sort_by(|a, b| b.share.total_cmp(&a.share));
+        habits
+    }
+
+    /// `None` for a single game, which is too little to show a habit.
+    pub fn findings(&self) -> Option<Findings> {
         (self.games > 1).then(|| Findings {
             games: self.games,
-            habits,
+            habits: self.habits(),
             forfeits: self.forfeits.clone(),
         })
     }

@@ -155,6 +155,8 @@ impl Review {
             Some(end) if end.is_forfeit() => "forfeited",
             Some(Ending::Target) => "target reached",
             Some(Ending::MoveLimit) => "move limit reached",
+            Some(Ending::AnswerLimit) => "all answers given",
+            Some(Ending::Repeats) => "ended by a repeated illegal slide",
             _ if self.lost => "lost",
             _ => "not finished",
         };
@@ -217,6 +219,13 @@ impl Review {
                 "{slide} was right, at a risk of {risk}{}, and {unlucky} unlucky.",
                 appraisal.gauge.within()
             )
+        };
+        let what = match appraisal.turn.foreseen {
+            Some(_) if !appraisal.is_mistake() => format!(
+                "{} was right, and with the tiles that came, no later slide could save the game.",
+                appraisal.turn.slide
+            ),
+            _ => what,
         };
         Some(format!("Last chance, move {}: {what}", self.place(index)))
     }

@@ -7,6 +7,7 @@ use anyhow::{Context, Result, bail, ensure};
 use super::connect::{Passage, connect};
 use super::game::{Origin, PlayedGame, Problem, Stretch, Turn};
 use crate::analysis::record::{Entry, GameRecord, Reader, Setup};
+use crate::game::codingame::Seed;
 use crate::game::{Grid, Rules};
 use crate::notation::{BoardError, Item, file, file::Format};
 
@@ -32,10 +33,7 @@ pub fn read(
     let mut head = Vec::new();
     let mut start = source.by_ref().take(1024);
     start.read_to_end(&mut head).with_context(cannot_read)?;
-    let is_results = encoding_rs::UTF_8
-        .decode(&head)
-        .0
-        .contains("\"tilefish-results\"");
+    let is_results = is_results(&head);
     let source = head.as_slice().chain(source);
     let game = if is_results {
         from_results(Reader::new(source, name), name, choice, each)?
@@ -57,6 +55,14 @@ pub fn read(
         );
     }
     Ok(game)
+}
+
+/// Whether a file that starts with these bytes is a results file.
+pub fn is_results(head: &[u8]) -> bool {
+    encoding_rs::UTF_8
+        .decode(head)
+        .0
+        .contains("\"tilefish-results\"")
 }
 
 fn from_results(
@@ -113,6 +119,13 @@ fn from_results(
     };
     stretch.last = record.replay(add).with_context(|| damaged(&record))?;
     drop(turns);
+    stretch.illegal = record.usage.illegal;
+    let mut seed = record
+        .ceiling
+        .map(|_| Seed(record.seed as u32).next().next());
+    for turn in &mut stretch.turns {
+        (turn.foreseen, seed) = (seed, seed.map(Seed::next));
+    }
     Ok(PlayedGame {
         stretches: vec![stretch],
         problems: Vec::new(),
@@ -140,6 +153,7 @@ fn from_text(source: impl Read, format: &Format) -> io::Result<PlayedGame> {
             line,
             board,
             moves: moves.into_iter().map(|played| (line, played)).collect(),
+            refusals: Vec::new(),
             unreadable: None,
         };
         match (item, passages.last_mut()) {
@@ -148,6 +162,7 @@ fn from_text(source: impl Read, format: &Format) -> io::Result<PlayedGame> {
                 passages.push(passage(board, Vec::new()))
             }
             (Ok(Item::Move(played)), Some(last)) => last.moves.push((line, played)),
+            (Ok(Item::Refusal), Some(last)) => last.refusals.push(line),
             // Stray numbers and other data are usual in a log.
             (Ok(_) | Err(BoardError::CellCount(..4, _) | BoardError::NoBoard(_)), _) => {}
             (Err(error), last) => {

@@ -57,6 +57,45 @@ impl Comparison {
         }
     }
 
+    /// Compares scores that share no seeds, by Welch's interval.
+    pub fn unpaired(baseline: &Results, scores: &Results, comparisons: usize) -> Self {
+        let [base, own] = [baseline, scores].map(Results::sample);
+        let (unit, mean) = (base.mean().value, own.mean().value);
+        let errors = [base, own].map(|sample| Some(sample.variance()? / sample.distinct() as f64));
+        // Skewed scores make Welch's degrees of freedom too hopeful, so the smaller count decides.
+        let reach = student(
+            base.distinct().min(own.distinct()),
+            1.0 - ERROR_RATE / comparisons as f64 / 2.0,
+        );
+        let spreads = reach
+            .zip(errors[0].zip(errors[1]))
+            .map(|(reach, (base, own))| [base, own].map(|error| reach * reach * error));
+        let interval = spreads.map(|[base, own]| {
+            (
+                mean - unit - (base + own).sqrt(),
+                mean - unit + (base + own).sqrt(),
+            )
+        });
+        let percents = spreads
+            .filter(|spreads| unit * unit > spreads[0])
+            .map(|[base, own]| {
+                let root = (unit * unit * own + mean * mean * base - base * own)
+                    .max(0.0)
+                    .sqrt();
+                let percent = |root: f64| {
+                    (100.0 * (unit * mean + root) / (unit * unit - base)).max(0.0) - 100.0
+                };
+                (percent(-root), percent(root))
+            });
+        Self {
+            gain: Estimate::new(mean - unit, interval),
+            gain_percent: (unit > 0.0)
+                .then(|| Estimate::new(100.0 * (mean / unit - 1.0), percents)),
+            rate_gain: None,
+            verdict: Standing::of(interval),
+        }
+    }
+
     /// The same, judged by whether each game reached the target.
     fn by_rate(self, baseline: &Results, reached: &Results, comparisons: usize) -> Self {
         // A few games that all go the same way show no spread, and prove little.
@@ -78,10 +117,12 @@ impl Comparison {
 pub struct Compared {
     pub scores: [Results; 2],
     reached: Option<[Results; 2]>,
+    /// Whether its games are on the same seeds as the others', in the same order.
+    is_paired: bool,
 }
 
 impl Compared {
-    pub fn new(games: &[Outcome], target: Option<u64>) -> Self {
+    pub fn new(games: &[Outcome], target: Option<u64>, is_paired: bool) -> Self {
         let both = |measure| {
             [
                 Results::raw(games, measure),
@@ -91,11 +132,15 @@ impl Compared {
         Self {
             scores: both(Measure::Score),
             reached: target.map(|tile| both(Measure::Tile(tile))),
+            is_paired,
         }
     }
 
     /// The raw comparison, and then the one whose verdict counts.
     pub fn against(&self, baseline: &Self, comparisons: usize) -> [Comparison; 2] {
+        if !self.is_paired {
+            return [Comparison::unpaired(&baseline.scores[0], &self.scores[0], comparisons); 2];
+        }
         let [raw, adjusted] = [0, 1].map(|kind| {
             let comparison =
                 Comparison::new(&baseline.scores[kind], &self.scores[kind], comparisons);
@@ -142,4 +187,54 @@ fn fieller(
     let root = (linear * linear - square * constant).max(0.0).sqrt();
     let percent = |root: f64| (100.0 * (linear + root) / square).max(-100.0);
     (square > 0.0).then(|| (percent(-root), percent(root)))
+}
+
+#[cfg(test)]
+mod tests {
+    use rand::{Rng, SeedableRng};
+    use rand_xoshiro::Xoshiro256PlusPlus;
+
+    use super::*;
+
+    #[test]
+    fn unpaired_intervals_cover_and_can_tell_players_apart() {
+        let mut random = Xoshiro256PlusPlus::seed_from_u64(1);
+        let mut draw = |games: u64, scale: f64| {
+            // Scores double with each further tile.
+            let values = Vec::from_iter(
+                (0..games).map(|_| scale * 2_f64.powf(random.random_range(0.0..4.0))),
+            );
+            Results {
+                values,
+                unseen: 0.0,
+                identities: (0..games).collect(),
+            }
+        };
+        for (games, others) in [(10, 10), (8, 60), (60, 25)] {
+            let runs = Vec::from_iter(
+                (0..1000)
+                    .map(|_| Comparison::unpaired(&draw(games, 100.0), &draw(others, 200.0), 1)),
+            );
+            let covers = |estimate: Estimate, truth| {
+                estimate
+                    .interval()
+                    .is_none_or(|(low, high)| (low..high).contains(&truth))
+            };
+            let mean = 100.0 * 15.0 / (4.0 * 2_f64.ln());
+            let count =
+                |holds: &dyn Fn(&Comparison) -> bool| runs.iter().filter(|run| holds(run)).count();
+            assert!(
+                count(&|run| covers(run.gain, mean)) > 930,
+                "{games} and {others}"
+            );
+            assert!(
+                count(&|run| covers(run.gain_percent.unwrap(), 100.0)) > 930,
+                "{games} and {others}"
+            );
+            assert!(
+                count(&|run| run.verdict == Standing::Better) > 250,
+                "{games} and {others}"
+            );
+        }
+    }
 }

@@ -45,7 +45,7 @@ impl From<&GameRecord> for Outcome {
     fn from(game: &GameRecord) -> Self {
         let judged = game.judged.as_ref();
         Self {
-            score: game.score,
+            score: game.counted_score(),
             largest_tile: game.largest_tile,
             luck: judged.and_then(|judged| judged.luck.clone()),
             agreement: judged.map_or(0.0, Judgement::agreement),

@@ -13,6 +13,7 @@ use anyhow::{Result, anyhow};
 
 use super::arena::{EngineWords, INTERRUPTED};
 use crate::analysis::judge::Judge;
+use crate::analysis::record::Dialect;
 use crate::cli::shared::making::threads_or_cores;
 use crate::cli::shared::output::{note, stdout};
 use crate::cli::shared::reading::Reading;
@@ -32,6 +33,7 @@ const PATIENCE: Patience = Patience {
     margin: Duration::from_secs(20),
     timeout: Duration::from_secs(20),
     startup: Duration::from_secs(10),
+    illegal: None,
 };
 
 /// Opens an analysis board in the browser
@@ -84,7 +86,7 @@ pub fn run(arguments: Arguments) -> Result<ExitCode> {
     name_apart(&mut specs)?;
 
     let watch = Watch::start()?;
-    let entrants = try_out(&specs, rules, &PATIENCE, 1)
+    let entrants = try_out(&specs, Dialect::U2i, rules, &PATIENCE, 1)
         .into_iter()
         .collect::<Result<Vec<_>, _>>();
     let entrants = entrants

@@ -8,7 +8,7 @@ use serde_json::json;
 
 use super::arena::{INTERRUPTED, Lineup, Waits, read_positions};
 use crate::analysis::judge::Look;
-use crate::analysis::record::Conditions;
+use crate::analysis::record::{Conditions, Dialect};
 use crate::analysis::review::searched_look;
 use crate::analysis::stats::{Estimate, Sample, rate, text::with_interval};
 use crate::cli::{shared::output::note, shared::output::stdout, shared::reading::Reading};
@@ -45,7 +45,7 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: Arguments) -> Result<ExitCode> {
-    let specs = arguments.lineup.specs()?;
+    let specs = arguments.lineup.specs(Dialect::U2i)?;
     let boards = read_positions(&arguments.file, &arguments.reading.format(), None)?;
     let (mut engine, limits) = (Engine::try_new()?, Limits::nodes(arguments.judge_nodes));
     engine.set_option("MultiPV", "4")?;
@@ -57,7 +57,9 @@ pub fn run(arguments: Arguments) -> Result<ExitCode> {
 
     let _watch = Watch::start()?;
     let patience = arguments.waits.patience();
-    let (entrants, failures) = arguments.lineup.admit(&specs, rules, &patience, 1)?;
+    let (entrants, failures) = arguments
+        .lineup
+        .admit(&specs, Dialect::U2i, rules, &patience, 1)?;
     let mut scored = Vec::new();
     for entrant in &entrants {
         let name = &entrant.spec.name;

@@ -5,17 +5,21 @@ use std::{io::Write, path::PathBuf, process::ExitCode};
 use anyhow::{Result, bail};
 
 use crate::analysis::judge::Judges;
+use crate::cli::shared::reading::Reading;
 use crate::cli::{shared::destination::Destination, shared::output::note, shared::output::stdout};
 use crate::notation::words::printable;
-use crate::report::Report;
+use crate::report::{Report, is_log};
 
 /// Ranks the engines in results files, on the seeds that all of them played.
+///
+/// Given folders of logs, one for each player, it ranks games that were played elsewhere.
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   tilefish report results.jsonl
-  tilefish report shard-*.jsonl --baseline reference --html report.html")]
+  tilefish report shard-*.jsonl --baseline reference --html report.html
+  tilefish report logs/model-a logs/model-b")]
 pub struct Arguments {
-    /// Results files from `tilefish arena`
+    /// Results files from `tilefish arena`, or a folder of logs for each player
     #[arg(required = true, value_name = "FILE")]
     files: Vec<PathBuf>,
     /// The engine that the others are compared with [default: the first]
@@ -47,6 +51,8 @@ pub struct Arguments {
     /// Also write a self-contained page, with plots and games to step through
     #[arg(long, value_name = "FILE")]
     html: Option<PathBuf>,
+    #[command(flatten)]
+    reading: Reading,
 }
 
 pub fn run(arguments: Arguments) -> Result<ExitCode> {
@@ -59,12 +65,17 @@ pub fn run(arguments: Arguments) -> Result<ExitCode> {
         engines.extend(arguments.baseline.clone());
     }
     let judges = Judges::from_flags(&arguments.judge)?;
-    let report = Report::read_engines(
-        &arguments.files,
-        &engines,
-        arguments.baseline.as_deref(),
-        &judges,
-    )?;
+    let (files, baseline) = (&arguments.files, arguments.baseline.as_deref());
+    let report = match files.iter().any(|file| is_log(file)) {
+        true => Report::read_logs(
+            files,
+            &arguments.reading.format(),
+            &engines,
+            baseline,
+            &judges,
+        )?,
+        false => Report::read_engines(files, &engines, baseline, &judges)?,
+    };
     if let Some(name) = judges.engines().find(|name| !report.has_engine(name)) {
         bail!("--judge is for {name:?}, which is not in the report");
     }

@@ -9,7 +9,7 @@ use super::inventory::{Inventory, OWN_NAME, in_dir, is_path, program_file};
 use super::player::{Fence, Greeting, Player, Sizes, odds_option};
 use super::process::Process;
 use super::{EngineSpec, Patience};
-use crate::analysis::record::{Conditions, milliseconds};
+use crate::analysis::record::{Conditions, Dialect, Ending, milliseconds};
 use crate::engine::platform::together;
 use crate::game::Rules;
 
@@ -23,18 +23,21 @@ pub struct Entrant {
     pub answers_for_its_files: bool,
     pub(super) sizes: Sizes,
     fence: Fence,
-    pub(super) inventory: Inventory,
+    inventory: Inventory,
 }
 
 /// Starts each engine once, `jobs` at a time. The results are in the order of `specs`, and the
 /// conditions of an engine that fails say why.
 pub fn try_out(
     specs: &[EngineSpec],
+    dialect: Dialect,
     rules: Rules,
     patience: &Patience,
     jobs: usize,
 ) -> Vec<Result<Entrant, Box<Conditions>>> {
-    on_jobs(specs, jobs, |spec| Entrant::admit(spec, rules, patience))
+    on_jobs(specs, jobs, |spec| {
+        Entrant::admit(spec, dialect, rules, patience)
+    })
 }
 
 /// What `job` makes of each item, in their order, from `jobs` threads.
@@ -53,6 +56,7 @@ pub(super) fn on_jobs<T: Sync, R: Send>(
 impl Entrant {
     fn admit(
         spec: &EngineSpec,
+        dialect: Dialect,
         rules: Rules,
         patience: &Patience,
     ) -> Result<Self, Box<Conditions>> {
@@ -78,10 +82,18 @@ impl Entrant {
                 .map(|now| now.as_millis() as u64 + 1),
             failure: None,
         };
-        match greet(spec, rules, patience) {
+        let (odds, greeted) = match dialect {
+            Dialect::U2i => (odds_option(rules), greet(spec, rules, patience)),
+            // There is no handshake, so only the program itself can be tried.
+            Dialect::Codingame => (
+                None,
+                spawn(spec).map(|_| (Greeting::default(), Fence::IsReady)),
+            ),
+        };
+        match greeted {
             Ok((greeting, fence)) => Ok(Self {
                 unlisted_options: options
-                    .chain(&odds_option(rules))
+                    .chain(&odds)
                     .map(|option| option.0.clone())
                     .filter(|name| !greeting.lists(name))
                     .collect(),
@@ -100,6 +112,31 @@ impl Entrant {
                 ..conditions
             })),
         }
+    }
+
+    /// The fault of an engine whose code has changed during the run, or an error if that is to end the run.
+    pub(super) fn changed_code(&self) -> Result<Option<Stop>> {
+        let Some(file) = self.inventory.changed_code().next() else {
+            return Ok(None);
+        };
+        let cause = format!("{file} changed during the run");
+        ensure!(
+            self.answers_for_its_files,
+            "engine {:?}: {cause}",
+            self.spec.name
+        );
+        Ok(Some(Stop::fault(Ending::Crash, cause)))
+    }
+
+    /// The files that it has written itself, by the end of a game that ended in this way.
+    pub(super) fn written(&self, end: Ending) -> Vec<String> {
+        let code =
+            (end.is_forfeit() && self.answers_for_its_files).then(|| self.inventory.changed_code());
+        self.inventory
+            .changed_data()
+            .chain(code.into_iter().flatten())
+            .cloned()
+            .collect()
     }
 
     /// Starts another process of this engine.

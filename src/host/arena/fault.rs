@@ -1,10 +1,19 @@
 //! What an engine can do wrong, and how long the referee waits before it says so.
 
-use std::time::Duration;
+use std::{
+    thread,
+    time::{Duration, Instant},
+};
 
-use crate::analysis::record::Ending;
+use super::process::{Process, Silence, is_interrupted};
+use crate::analysis::record::{Ending, Illegal};
 
-/// How long the referee waits.
+/// How long a process gets to exit, once it has been told to or has closed its stdout.
+pub const EXIT_WAIT: Duration = Duration::from_millis(500);
+/// How long after an engine's end a signal to us still explains it.
+const SIGNAL_WAIT: Duration = Duration::from_millis(20);
+
+/// How long the referee waits, and what it bears.
 #[derive(Clone, Copy, Debug)]
 pub struct Patience {
     /// For an engine to be ready, after a start or a `newgame`.
@@ -13,6 +22,8 @@ pub struct Patience {
     pub margin: Duration,
     /// For a move that has no time limit.
     pub timeout: Duration,
+    /// `None` where no flag could make it ask again.
+    pub illegal: Option<Illegal>,
 }
 
 #[derive(Clone, Debug)]
@@ -28,7 +39,37 @@ pub enum Stop {
     Interrupted,
 }
 
+impl Fault {
+    /// Ends the process, and adds the last of its stderr.
+    pub fn with_last_words(mut self, process: Process) -> Self {
+        let stderr = process.end();
+        if !stderr.is_empty() {
+            self.cause = format!("{}; its stderr ends:\n{stderr}", self.cause);
+        }
+        self
+    }
+}
+
 impl Stop {
+    /// What it means that no line came. `late` is the cause if time ran out.
+    pub fn of(process: &mut Process, silence: Silence, late: String) -> Self {
+        match silence {
+            Silence::Interrupted => Self::Interrupted,
+            Silence::Deadline => Self::fault(Ending::Timeout, late),
+            Silence::Flood(cause) => Self::fault(Ending::Flood, cause),
+            Silence::Closed => {
+                let exit = process.exit(Instant::now() + EXIT_WAIT);
+                // A shutdown or a batch system signals the engines along with us, in any order.
+                thread::sleep(SIGNAL_WAIT);
+                match exit {
+                    _ if is_interrupted() => Self::Interrupted,
+                    Some(exit) => Self::fault(Ending::Crash, exit.to_string()),
+                    None => Self::fault(Ending::Crash, "closed its stdin or stdout"),
+                }
+            }
+        }
+    }
+
     pub fn fault(kind: Ending, cause: impl Into<String>) -> Self {
         let cause = cause.into();
         Self::Fault(Fault { kind, cause })

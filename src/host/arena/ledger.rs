@@ -11,7 +11,7 @@ use anyhow::{Result, bail, ensure};
 use super::entrant::on_jobs;
 use super::inventory::changed_nearby;
 use super::{EngineSpec, Entrant, Referee, Schedule, is_interrupted, recall};
-use crate::analysis::record::{Conditions, Entry, GameRecord, Setup};
+use crate::analysis::record::{Conditions, Dialect, Entry, GameRecord, Setup};
 use crate::host::results::Writer;
 
 /// A results file as it was found. Nothing in it changes until it is [opened](Self::open).
@@ -102,8 +102,8 @@ impl Stock {
                 .chain(failures)
                 .map(|now| (&now.name, self.difference(now))),
         );
-        // Asking takes time, and starts engines that may write files.
-        if changes.iter().all(|change| change.1.is_none()) {
+        // Asking takes time, and starts engines that may write files. Only U2I can ask about a single move.
+        if referee.dialect == Dialect::U2i && changes.iter().all(|change| change.1.is_none()) {
             let doubts = on_jobs(entrants, jobs, |entrant| {
                 self.doubt(entrant, specs, referee)
             });

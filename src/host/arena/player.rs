@@ -2,21 +2,15 @@
 
 use std::{
     fmt::Write,
-    thread,
     time::{Duration, Instant},
 };
 
-use super::fault::{Fault, Stop};
-use super::process::{Process, Silence, is_interrupted};
+use super::fault::{EXIT_WAIT, Fault, Stop};
+use super::process::Process;
 use crate::analysis::record::{Ending, milliseconds};
 use crate::engine::Limits;
 use crate::game::{Grid, Move, Position, Rules, Size};
 use crate::protocol::{Command, Reply, lists_size};
-
-/// How long a process gets to exit, once it has been told to or has closed its stdout.
-const EXIT_WAIT: Duration = Duration::from_millis(500);
-/// How long after an engine's end a signal to us still explains it.
-const SIGNAL_WAIT: Duration = Duration::from_millis(20);
 
 /// How long a new engine gets to answer `isready` before it is also sent a question.
 const ISREADY_WAIT: Duration = Duration::from_secs(1);
@@ -196,17 +190,17 @@ impl Player {
                 "was not ready within {} ms (does it flush its output?)",
                 milliseconds(limit)
             );
-            self.explain(silence, late)
+            Stop::of(&mut self.process, silence, late)
         })
     }
 
-    /// Asks for a move in one write, and returns it with the time that it took.
+    /// Asks for a move in one write, and returns it with the time that it took. An answer that is no move comes as its cause.
     pub fn ask(
         &mut self,
         position: Position<Grid>,
         limits: &Limits,
         allowed: Duration,
-    ) -> Result<(Move, Duration), Stop> {
+    ) -> Result<(Result<Move, String>, Duration), Stop> {
         while let Some(line) = self.process.line_in_hand() {
             if let Ok(Reply::BestMove(_)) = Reply::parse(&String::from_utf8_lossy(line)) {
                 return Err(Stop::extra_answer());
@@ -234,14 +228,14 @@ impl Player {
             };
             match Reply::parse(&line) {
                 Ok(Reply::BestMove(Some(played))) => {
-                    return Ok((played, self.process.now(deadline) - start));
+                    return Ok((Ok(played), self.process.now(deadline) - start));
                 }
                 Ok(Reply::BestMove(None)) => {
                     let cause = format!("answered none on {board}{complaint}");
                     return Err(Stop::fault(Ending::EarlyNone, cause));
                 }
                 Err(error) if is_answer(&line) => {
-                    return Err(Stop::fault(Ending::IllegalMove, error.to_string()));
+                    return Ok((Err(error.to_string()), self.process.now(deadline) - start));
                 }
                 Ok(Reply::Error(cause)) => complaint = format!(", after the error: {cause:.200}"),
                 _ => {}
@@ -251,25 +245,7 @@ impl Player {
             "gave no bestmove within {} ms on {board}",
             milliseconds(allowed)
         );
-        Err(self.explain(silence, late))
-    }
-
-    fn explain(&mut self, silence: Silence, late: String) -> Stop {
-        match silence {
-            Silence::Interrupted => Stop::Interrupted,
-            Silence::Deadline => Stop::fault(Ending::Timeout, late),
-            Silence::Flood(cause) => Stop::fault(Ending::Flood, cause),
-            Silence::Closed => {
-                let exit = self.process.exit(Instant::now() + EXIT_WAIT);
-                // A shutdown or a batch system signals the engines along with us, in any order.
-                thread::sleep(SIGNAL_WAIT);
-                match exit {
-                    _ if is_interrupted() => Stop::Interrupted,
-                    Some(exit) => Stop::fault(Ending::Crash, exit.to_string()),
-                    None => Stop::fault(Ending::Crash, "closed its stdin or stdout"),
-                }
-            }
-        }
+        Err(Stop::of(&mut self.process, silence, late))
     }
 
     /// Lets sound engines quit by themselves, to finish their own files, and then ends them.
@@ -290,12 +266,8 @@ impl Player {
 
     /// Ends the process, so that nothing it says late is taken for an answer, and adds the last
     /// of its stderr to the fault.
-    pub fn dismiss(self, mut fault: Fault) -> Fault {
-        let stderr = self.process.end();
-        if !stderr.is_empty() {
-            fault.cause = format!("{}; its stderr ends:\n{stderr}", fault.cause);
-        }
-        fault
+    pub fn dismiss(self, fault: Fault) -> Fault {
+        fault.with_last_words(self.process)
     }
 }
 

@@ -5,8 +5,8 @@ use rand::{SeedableRng, seq::IndexedRandom};
 use rand_xoshiro::Xoshiro256PlusPlus;
 use sha2::{Digest, Sha256};
 
-use super::{Entrant, Patience, seat::Bench};
-use crate::analysis::record::{Ends, GameRecord, Placer, Setup};
+use super::{Patience, codingame, seat::Bench};
+use crate::analysis::record::{Dialect, Ends, GameRecord, Placer, Setup};
 use crate::game::{Game, Grid, Move, Position, Rules, Side};
 
 /// The random moves before a duel. Nothing in a duel itself is left to chance.
@@ -14,6 +14,7 @@ const OPENING: u32 = 24;
 
 /// Plays the games of a run.
 pub struct Referee {
+    pub dialect: Dialect,
     pub rules: Rules,
     pub ends: Ends,
     /// The boards that games start from, in turn. With none, they start from two tiles.
@@ -30,10 +31,13 @@ impl Referee {
         });
         Setup {
             positions: (!self.positions.is_empty()).then(|| format!("{:x}", hasher.finalize())),
+            dialect: self.dialect,
+            illegal: self.patience.illegal.unwrap_or_default(),
             duel: self.duel,
             opening: (self.duel && self.positions.is_empty()).then_some(OPENING),
             ..Setup::under(self.rules, self.ends)
         }
+        .versioned()
     }
 
     /// Plays the game of `seed`. An interrupted game gives no record.
@@ -43,6 +47,9 @@ impl Referee {
         slider_bench: &Bench,
         placer_bench: Option<&Bench>,
     ) -> Result<Option<GameRecord>> {
+        if self.dialect == Dialect::Codingame {
+            return codingame::play(self, seed, slider_bench.entrant);
+        }
         let mut slider = slider_bench.seat(self.rules, self.ends.target, self.patience)?;
         let placer =
             placer_bench.map(|bench| bench.seat(self.rules, self.ends.target, self.patience));
@@ -87,15 +94,7 @@ impl Referee {
         let end = end.expect("only a fault stops a game before its end");
         record.finish(game.board(), score, end);
         record.cause = fault.map(|fault| fault.cause);
-        let Entrant {
-            inventory,
-            answers_for_its_files,
-            ..
-        } = slider_bench.entrant;
-        record.wrote.extend(inventory.changed_data().cloned());
-        if end.is_forfeit() && *answers_for_its_files {
-            record.wrote.extend(inventory.changed_code().cloned());
-        }
+        record.wrote = slider_bench.entrant.written(end);
         record.placer = placer.zip(placer_bench).map(|(seat, bench)| {
             let (usage, fault) = seat.leave();
             Placer {

@@ -1,6 +1,6 @@
 //! Which games a run consists of.
 
-use std::{ops::RangeInclusive, str::FromStr};
+use std::{collections::HashMap, ops::RangeInclusive, str::FromStr, sync::Arc};
 
 use crate::analysis::record::GameRecord;
 
@@ -34,18 +34,46 @@ pub struct Pairing {
     pub placer: Option<usize>,
 }
 
+/// The seeds of all shards, in the order that they are played.
+pub enum Seeds {
+    Range(RangeInclusive<u64>),
+    /// With each one's place in the list.
+    Listed(Arc<[u64]>, HashMap<u64, u64>),
+}
+
+impl Seeds {
+    /// No seed may come twice.
+    pub fn listed(seeds: Vec<u64>) -> Self {
+        let places = seeds.iter().copied().zip(0..).collect();
+        Self::Listed(seeds.into(), places)
+    }
+
+    fn last_place(&self) -> u64 {
+        match self {
+            Self::Range(range) => range.end() - range.start(),
+            Self::Listed(seeds, _) => seeds.len() as u64 - 1,
+        }
+    }
+
+    fn place_of(&self, seed: u64) -> Option<u64> {
+        match self {
+            Self::Range(range) => range.contains(&seed).then(|| seed - range.start()),
+            Self::Listed(_, places) => places.get(&seed).copied(),
+        }
+    }
+}
+
 /// Every pairing on every seed of a shard.
 pub struct Schedule {
     pub names: Vec<String>,
     pub pairings: Vec<Pairing>,
-    /// The seeds of all shards.
-    seeds: RangeInclusive<u64>,
+    seeds: Seeds,
     shard: Shard,
 }
 
 impl Schedule {
     /// Each engine plays alone, or in a duel slides against each other engine.
-    pub fn new(names: Vec<String>, duel: bool, seeds: RangeInclusive<u64>, shard: Shard) -> Self {
+    pub fn new(names: Vec<String>, duel: bool, seeds: Seeds, shard: Shard) -> Self {
         let mut pairings = Vec::new();
         for slider in 0..names.len() {
             let placers: Vec<_> = if duel {
@@ -65,21 +93,29 @@ impl Schedule {
     }
 
     pub fn seeds(&self) -> impl Iterator<Item = u64> + Send + use<> {
-        let seeds = self.seeds.clone().skip(self.shard.index as usize - 1);
-        seeds.step_by(self.shard.count as usize)
+        let (first, list) = match &self.seeds {
+            Seeds::Range(range) => (*range.start(), None),
+            Seeds::Listed(seeds, _) => (0, Some(Arc::clone(seeds))),
+        };
+        let places = (u64::from(self.shard.index - 1)..=self.seeds.last_place())
+            .step_by(self.shard.count as usize);
+        places.map(move |place| {
+            list.as_ref()
+                .map_or(first + place, |list| list[place as usize])
+        })
     }
 
     pub fn seed_count(&self) -> u64 {
-        let span = self.seeds.end() - self.seeds.start();
+        let span = self.seeds.last_place();
         span.checked_sub((self.shard.index - 1).into())
             .map_or(0, |span| span / u64::from(self.shard.count) + 1)
     }
 
     /// The place in `pairings` of a game that belongs to this schedule.
     pub fn pairing_of(&self, game: &GameRecord) -> Option<usize> {
-        let offset = game.seed.checked_sub(*self.seeds.start())?;
+        let offset = self.seeds.place_of(game.seed)?;
         let shard = offset % u64::from(self.shard.count) + 1;
-        if !self.seeds.contains(&game.seed) || shard != u64::from(self.shard.index) {
+        if shard != u64::from(self.shard.index) {
             return None;
         }
         let placer = game.placer.as_ref().map(|placer| &placer.engine);

@@ -2,15 +2,18 @@
 
 use std::{sync::Mutex, time::Duration};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
 
 use super::{Entrant, Patience, fault::Fault, fault::Stop, player::Player};
-use crate::analysis::record::{Ending, Usage, milliseconds};
+use crate::analysis::record::{Ending, Illegal, Usage, milliseconds};
 use crate::engine::Limits;
-use crate::game::{Grid, Move, Position, Rules};
+use crate::game::{Direction, Grid, Move, Position, Rules, Side};
 
 /// How long an engine gets to show, after a game, that it has no answer left over.
 const PARTING: Duration = Duration::from_secs(1);
+
+/// The answers that an engine may give on one board, where an illegal one is no forfeit.
+const MOST_TRIES: u32 = 20;
 
 /// An engine's processes that are between games. All jobs share them, so that a roster of 40
 /// needs about 40 processes, however many jobs there are.
@@ -38,17 +41,10 @@ impl<'a> Bench<'a> {
             let is_ready = player.new_game(patience.startup).is_ok();
             is_ready.then_some(player)
         });
-        let changed = || self.entrant.inventory.changed_code().next();
         let (player, stop) = if idle.is_some() {
             (idle, None)
-        } else if let Some(file) = changed() {
-            let cause = format!("{file} changed during the run");
-            ensure!(
-                self.entrant.answers_for_its_files,
-                "engine {:?}: {cause}",
-                spec.name
-            );
-            (None, Some(Stop::fault(Ending::Crash, cause)))
+        } else if let Some(fault) = self.entrant.changed_code()? {
+            (None, Some(fault))
         } else {
             let started = self.entrant.start();
             let mut player = started.with_context(|| format!("engine {:?}", spec.name))?;
@@ -95,6 +91,56 @@ impl Seat<'_> {
     }
 
     fn ask(&mut self, position: Position<Grid>) -> Result<Move, Stop> {
+        let policy = self
+            .patience
+            .illegal
+            .filter(|_| position.side == Side::Slider);
+        let (mut spent, mut tries) = (Duration::ZERO, 0);
+        self.limits.searchmoves.clear();
+        loop {
+            let (answer, time) = self.ask_once(position)?;
+            (spent, tries) = (spent + time, tries + 1);
+            let cause = match answer.clone().and_then(|played| {
+                position
+                    .play(played)
+                    .map(|_| played)
+                    .map_err(|illegal| illegal.to_string())
+            }) {
+                Ok(played) => {
+                    self.usage.times.add(spent);
+                    return Ok(played);
+                }
+                Err(cause) => format!("on {}, {cause}", position.board),
+            };
+            self.usage.illegal += 1;
+            let remark = match policy {
+                None => String::new(),
+                Some(Illegal::Forfeit) => {
+                    "; --illegal retry or --illegal ignore would play on".into()
+                }
+                Some(_) if tries == MOST_TRIES => {
+                    format!(", and that was the last of {tries} illegal answers in a row")
+                }
+                Some(_) if let Some(late) = self.stop.take() => return Err(late),
+                Some(Illegal::Ignore) => continue,
+                Some(Illegal::Retry) => {
+                    let allowed = &mut self.limits.searchmoves;
+                    if allowed.is_empty() {
+                        allowed.extend(Direction::ALL.map(Move::Slide));
+                    }
+                    allowed.retain(|&slide| Ok(slide) != answer);
+                    continue;
+                }
+            };
+            return Err(Stop::fault(Ending::IllegalMove, cause + &remark));
+        }
+    }
+
+    /// One answer, which is charged to the clock whatever it is.
+    fn ask_once(
+        &mut self,
+        position: Position<Grid>,
+    ) -> Result<(Result<Move, String>, Duration), Stop> {
         let clock = self.limits.clock.map(|clock| clock.time);
         let limit = clock.into_iter().chain(self.limits.movetime).min();
         let allowed = limit.map_or(self.patience.timeout, |limit| {
@@ -105,11 +151,6 @@ impl Seat<'_> {
             .as_mut()
             .expect("a seat without a stop is taken");
         let (played, time) = player.ask(position, &self.limits, allowed)?;
-        position.play(played).map_err(|illegal| {
-            let cause = format!("on {}, {illegal}", position.board);
-            Stop::fault(Ending::IllegalMove, cause)
-        })?;
-        self.usage.times.add(time);
         self.usage.overruns += u32::from(limit.is_some_and(|limit| time > limit));
         if let Some(clock) = &mut self.limits.clock {
             let (credit, spent) = (clock.time + clock.increment, self.debt + time);
@@ -120,7 +161,7 @@ impl Seat<'_> {
                 self.stop = Some(Stop::fault(Ending::Timeout, cause));
             }
         }
-        Ok(played)
+        Ok((played, time))
     }
 
     pub fn is_interrupted(&self) -> bool {

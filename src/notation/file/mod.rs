@@ -115,7 +115,7 @@ impl<R: Read> Iterator for Reader<R> {
 impl Text {
     fn hand_over(&mut self, gate: &mut Gate) {
         for (line, mut item) in self.stream.found.drain(..) {
-            self.found_any |= !matches!(item, Ok(Item::Move(_)));
+            self.found_any |= !matches!(item, Ok(Item::Move(_) | Item::Refusal));
             if item.is_err() && self.spoiled >= line {
                 item = refuse!("{NOT_TEXT}");
             }
@@ -274,6 +274,7 @@ impl Text {
             true => self.stream.finish(),
             false => self.stream.push(number, &line),
         }
-        self.put_all(number, moves.into_iter().map(Item::Move));
+        let refusal = records::is_refusal(&line).then_some(Item::Refusal);
+        self.put_all(number, moves.into_iter().map(Item::Move).chain(refusal));
     }
 }

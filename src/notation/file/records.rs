@@ -114,3 +114,13 @@ pub fn named_moves(line: &str) -> (Vec<Move>, bool) {
         digits(line) > 2 * (before + line.matches('@').count()),
     )
 }
+
+/// Whether a line says that a move was not allowed.
+pub fn is_refusal(line: &str) -> bool {
+    let is_word = |word: &str| {
+        ["illegal", "invalid"]
+            .iter()
+            .any(|known| known.eq_ignore_ascii_case(word))
+    };
+    line.split(|c: char| !c.is_alphabetic()).any(is_word)
+}

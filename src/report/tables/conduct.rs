@@ -21,6 +21,11 @@ pub fn conditions(report: &Report) -> Table {
         "Each engine played {}, on the same seeds, from {first} to {last}.",
         counted(report.seeds, "game")
     );
+    let games = if report.is_paired {
+        games
+    } else {
+        "The games were played elsewhere, and are numbered in place of seeds.".into()
+    };
     let played = report
         .engines
         .iter()
@@ -152,5 +157,5 @@ pub fn endings(report: &Report) -> Table {
     let forfeits = seen.iter().any(|end| end.is_forfeit());
     let rule = "A forfeited game counts at its score so far.";
     Table::new("How games ended", header, engines().map(counts))
-        .with_notes(forfeits.then_some(rule))
+        .with_notes((forfeits && report.ceilings.is_empty()).then_some(rule))
 }

@@ -1,6 +1,7 @@
 //! A report's tables, which the terminal and the page both show.
 
 mod conduct;
+mod players;
 mod progress;
 mod standings;
 
@@ -11,6 +12,9 @@ use super::{Report, table::Table};
 
 /// The ranked table, the comparisons, and the engines that did not start.
 pub fn ranking(report: &Report) -> Vec<Table> {
+    if !report.is_paired {
+        return vec![players::players(report)];
+    }
     let mut tables =
         vec![standings::scores(report).with_notes(report.engines.iter().flat_map(lateness))];
     tables.extend(standings::comparisons(report));
@@ -21,9 +25,13 @@ pub fn ranking(report: &Report) -> Vec<Table> {
 /// The ranking, and then the details.
 pub fn all(report: &Report) -> Vec<Table> {
     let mut tables = ranking(report);
+    tables.extend(progress::ceilings(report));
     tables.extend(progress::rates(report));
-    tables.extend(progress::stages(report));
-    tables.extend([conduct::times(report), conduct::endings(report)]);
+    if report.is_paired {
+        tables.extend(progress::stages(report));
+        tables.push(conduct::times(report));
+    }
+    tables.push(conduct::endings(report));
     tables
 }
 

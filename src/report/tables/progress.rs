@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use super::row;
 use crate::analysis::stats::text::{UNKNOWN, with_interval};
-use crate::notation::words::percent;
+use crate::notation::words::{grouped, percent};
 use crate::report::{Report, figures::Figures, figures::Means, table::Table};
 
 /// As many columns as fit across a terminal.
@@ -114,4 +114,37 @@ pub fn stages(report: &Report) -> Vec<Table> {
         ]);
     }
     tables
+}
+
+/// In CodinGame's game, what each seed allows and what each engine made of it.
+pub fn ceilings(report: &Report) -> Option<Table> {
+    let names = report.engines.iter().map(|engine| engine.name.clone());
+    let rows = report.ceilings.iter().map(|(seed, ceiling)| {
+        let scores = report
+            .engines
+            .iter()
+            .map(|engine| engine.contender.games[seed].outcome.score);
+        row(
+            &seed.to_string(),
+            [ceiling.tile_sum, ceiling.score]
+                .into_iter()
+                .chain(scores)
+                .map(|number| grouped(number as f64)),
+        )
+    });
+    (!report.ceilings.is_empty()).then(|| {
+        Table::new(
+            "Each seed's ceiling, and the scores",
+            row(
+                "Seed",
+                ["Tile sum".into(), "Ceiling".into()]
+                    .into_iter()
+                    .chain(names),
+            ),
+            rows,
+        )
+        .with_notes([
+            "At that tile sum, the board is full of sixteen different tiles, whatever the slides.",
+        ])
+    })
 }

@@ -1,6 +1,7 @@
 //! The tables that say which engine is better.
 
 use super::row;
+use crate::analysis::record::{Dialect, Illegal};
 use crate::analysis::stats::text::{UNKNOWN, interval, with_interval};
 use crate::analysis::stats::{Compared, Comparison, Estimate, Standing};
 use crate::game::{Rules, Size};
@@ -11,6 +12,12 @@ use crate::report::{Report, figures::Figures, figures::Means, table::Table};
 pub fn rules(report: &Report) -> impl Iterator<Item = String> {
     let setup = &report.setup;
     let rules = [
+        (setup.dialect == Dialect::Codingame).then(|| {
+            "This is CodinGame's game: the bots know the tiles to come, and a forfeit scores 0."
+                .into()
+        }),
+        (setup.illegal != Illegal::Forfeit)
+            .then(|| "After an illegal slide, the engine is asked again.".into()),
         (setup.size != Size::USUAL).then(|| format!("The board is {}.", setup.size)),
         setup
             .moves
@@ -74,6 +81,13 @@ pub fn scores(report: &Report) -> Table {
         ]
         .map(String::from),
     );
+    let has_illegal = report.setup.illegal != Illegal::Forfeit
+        || report
+            .engines
+            .iter()
+            .any(|engine| engine.illegal.count > engine.forfeits());
+    header.extend(has_illegal.then(|| "Illegal".into()));
+    header.extend((!report.ceilings.is_empty()).then(|| "Of the ceiling".into()));
     let rows = report.engines.iter().map(|engine| {
         let mut cells = vec![engine.rank.to_string(), engine.name.clone()];
         cells.extend(pair(merit(&engine.raw)));
@@ -89,6 +103,13 @@ pub fn scores(report: &Report) -> Table {
             with_interval(engine.median, grouped)
         });
         cells.push(grouped(engine.forfeits() as f64));
+        cells.extend(
+            has_illegal
+                .then_some(engine.illegal.rate)
+                .into_iter()
+                .chain(engine.ceiling_share)
+                .map(|share| percent(share) + "%"),
+        );
         cells
     });
     let absent = report.not_started.iter().map(|engine| {
@@ -113,7 +134,7 @@ pub fn scores(report: &Report) -> Table {
 }
 
 /// Sentences on an engine whose games are not what chance gives.
-fn doubts(engine: &Figures) -> impl Iterator<Item = String> {
+pub fn doubts(engine: &Figures) -> impl Iterator<Item = String> {
     let (name, games) = (&engine.name, engine.contender.games.len());
     let copies = (engine.distinct_games < games as u64).then(|| {
         let distinct = counted(engine.distinct_games as usize, "different game");
@@ -128,7 +149,7 @@ fn doubts(engine: &Figures) -> impl Iterator<Item = String> {
 }
 
 /// With whatever decided it other than the play of the two.
-fn verdict(engine: &Figures, baseline: &Figures, standing: Standing) -> String {
+pub fn verdict(engine: &Figures, baseline: &Figures, standing: Standing) -> String {
     let word = match standing {
         Standing::Better => "better",
         Standing::Worse => "worse",
@@ -144,7 +165,7 @@ fn verdict(engine: &Figures, baseline: &Figures, standing: Standing) -> String {
 }
 
 /// A gain and its interval: in percentage points of the target's rate, or else in percent of the score.
-fn gain_cells(comparison: Comparison) -> [String; 2] {
+pub fn gain_cells(comparison: Comparison) -> [String; 2] {
     let (gain, unit, scale) = match comparison.rate_gain {
         Some(gain) => (Some(gain), "", 100.0),
         None => (comparison.gain_percent, "%", 1.0),
@@ -158,8 +179,13 @@ fn gain_cells(comparison: Comparison) -> [String; 2] {
 /// Each engine against the one ranked below it, which shows the steps of the ranking that are real.
 pub fn neighbours(report: &Report) -> Option<Table> {
     let count = report.engines.len() - 1;
-    let compared =
-        |engine: &Figures| Compared::new(&engine.contender.outcomes(), report.setup.target);
+    let compared = |engine: &Figures| {
+        Compared::new(
+            &engine.contender.outcomes(),
+            report.setup.target,
+            report.is_paired,
+        )
+    };
     let rows = report.engines.windows(2).map(|pair| {
         let [_, comparison] = compared(&pair[0]).against(&compared(&pair[1]), count);
         let [gain, interval] = gain_cells(comparison);

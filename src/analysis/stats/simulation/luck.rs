@@ -105,12 +105,13 @@ fn expect_coverage(name: &str, games: &[Outcome]) -> f64 {
                 Measure::Tile(tile) => (Some(tile), tile_rate(&first, tile)),
                 Measure::Score => (
                     None,
-                    Compared::new(&first, None)
+                    Compared::new(&first, None, true)
                         .scores
                         .map(|own| own.sample().mean()),
                 ),
             };
-            let gains = Compared::new(&second, target).against(&Compared::new(&first, target), 1);
+            let gains = Compared::new(&second, target, true)
+                .against(&Compared::new(&first, target, true), 1);
             [
                 (sharp != raw).then(|| covers(sharp, truth(measure))),
                 (gains[1].gain != gains[0].gain).then_some(gains[1].verdict == Standing::Undecided),

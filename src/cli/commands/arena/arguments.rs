@@ -4,11 +4,10 @@ use std::{num::NonZeroUsize, path::PathBuf, time::Duration};
 
 use clap::{Arg, ArgAction, ArgMatches, Command, value_parser};
 
-use crate::analysis::stats::Bounds;
+use crate::analysis::{record::Dialect, record::Illegal, stats::Bounds};
 use crate::cli::shared::reading::Reading;
 use crate::cli::shared::searching::percent;
 use crate::cli::shared::stopping::{Stopping, tile};
-use crate::game::Rules;
 use crate::host::arena::{Patience, Shard, Terms, milliseconds, option_from};
 
 const EXAMPLES: &str = "\
@@ -17,6 +16,7 @@ Examples:
   tilefish arena --engine tilefish depth=1 --engine 'python3 bot.py' name=mine --out results.jsonl
   tilefish arena --engine ./old --engine ./new --nodes 2000 --sprt 0,5 --games 5000
   tilefish arena --roster submissions --movetime 200 --margin 50 --out class.jsonl
+  tilefish arena --dialect codingame --engine tilefish --engine ./bot --seeds seeds.txt
 
 The arena is no sandbox: engines run as you, and can do all that you can.";
 
@@ -26,12 +26,15 @@ The arena is no sandbox: engines run as you, and can do all that you can.";
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Arguments {
-    /// Games for each engine; with --sprt, the most to play
-    #[arg(long, value_name = "N", default_value_t = 100, value_parser = value_parser!(u32).range(1..))]
-    pub games: u32,
+    /// Games for each engine; with --sprt, the most to play [default: 100, or all of --seeds]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..))]
+    pub games: Option<u32>,
     /// The first seed; each further game takes the next [default: 1, or with --roster a secret one, which --out keeps]
     #[arg(long, value_name = "S")]
     pub seed: Option<u64>,
+    /// Play the seeds in this file, in its order
+    #[arg(long, value_name = "FILE", conflicts_with = "seed")]
+    pub seeds: Option<PathBuf>,
     /// Games at a time [default: the number of CPUs]
     #[arg(long, value_name = "N")]
     pub jobs: Option<NonZeroUsize>,
@@ -48,14 +51,32 @@ pub struct Arguments {
     #[command(flatten)]
     pub lineup: Lineup,
 
+    /// The protocol and the game
+    #[arg(
+        long,
+        value_enum,
+        default_value_t,
+        ignore_case = true,
+        help_heading = "Games"
+    )]
+    pub dialect: Dialect,
+    /// What an illegal slide brings
+    #[arg(
+        long,
+        value_enum,
+        default_value_t,
+        ignore_case = true,
+        help_heading = "Faults"
+    )]
+    pub illegal: Illegal,
     /// Start games from the boards in this file, in turn
     #[arg(long, value_name = "FILE", help_heading = "Games")]
     pub positions: Option<PathBuf>,
     #[command(flatten)]
     pub stopping: Stopping,
-    /// The share of 4s among placed tiles
-    #[arg(long, value_name = "PERCENT", default_value_t = Rules::USUAL.four_chance, value_parser = percent, help_heading = "Games")]
-    pub four_chance: f64,
+    /// The share of 4s among placed tiles [default: 10]
+    #[arg(long, value_name = "PERCENT", value_parser = percent, help_heading = "Games")]
+    pub four_chance: Option<f64>,
     /// Each engine slides while each other engine places
     #[arg(long, help_heading = "Games")]
     pub duel: bool,
@@ -153,9 +174,9 @@ impl SharedTerms {
 #[derive(clap::Args)]
 #[command(next_help_heading = "Faults")]
 pub struct Waits {
-    /// How far past its time limit a move may come before it forfeits
-    #[arg(long, value_name = "MS", default_value = "500", value_parser = milliseconds)]
-    margin: Duration,
+    /// How far past its time limit a move may come before it forfeits [default: 500, or 0 in CodinGame's game]
+    #[arg(long, value_name = "MS", value_parser = milliseconds)]
+    pub margin: Option<Duration>,
     /// How long a move with no time limit may take
     #[arg(long, value_name = "MS", default_value = "20000", value_parser = milliseconds)]
     timeout: Duration,
@@ -167,7 +188,8 @@ pub struct Waits {
 impl Waits {
     pub fn patience(&self) -> Patience {
         Patience {
-            margin: self.margin,
+            margin: self.margin.unwrap_or(Duration::from_millis(500)),
+            illegal: None,
             timeout: self.timeout,
             startup: self.startup,
         }

@@ -4,11 +4,12 @@ use std::{env, fs::File, path::Path};
 
 use anyhow::{Context, Result, ensure};
 
-use super::{EngineWords, Lineup, note, submissions, usage};
-use crate::analysis::record::Conditions;
+use super::{EngineWords, Lineup, codingame, note, submissions, usage};
+use crate::analysis::record::{Conditions, Dialect};
 use crate::game::Rules;
 use crate::host::arena::{
-    EngineSpec, Entrant, Patience, Terms, is_interrupted, name_apart, roster_line, try_out,
+    EngineSpec, Entrant, OWN_NAME, Patience, Terms, is_interrupted, name_apart, roster_line,
+    try_out,
 };
 use crate::notation::{file::Lines, words::indented};
 
@@ -33,10 +34,14 @@ impl Lineup {
     }
 
     /// The engines in the order given: those of `--engine`, then the roster's.
-    pub fn specs(&self) -> Result<Vec<EngineSpec>> {
+    pub fn specs(&self, dialect: Dialect) -> Result<Vec<EngineSpec>> {
         let shared = self.shared.settings();
         let mut specs = self.engines.specs(&shared)?;
         if let Some(folder) = self.folder() {
+            ensure!(
+                dialect == Dialect::U2i || self.run.is_some(),
+                usage("--run must give the command of each CodinGame bot in the folder")
+            );
             specs.extend(submissions::specs(folder, self.run.as_deref(), &shared)?);
         } else if let Some(path) = &self.roster {
             ensure!(
@@ -45,8 +50,23 @@ impl Lineup {
             );
             specs.extend(roster(path, &shared)?);
         }
-        if specs.is_empty() {
-            specs = own_settings(&shared)?;
+        match dialect {
+            Dialect::U2i if specs.is_empty() => specs = own_settings(&shared)?,
+            Dialect::U2i => {}
+            Dialect::Codingame => {
+                if specs.is_empty() {
+                    specs.push(EngineSpec::new(
+                        OWN_NAME,
+                        vec![
+                            env::current_exe()?.into(),
+                            "--dialect".into(),
+                            "codingame".into(),
+                        ],
+                        &shared,
+                    )?);
+                }
+                specs.iter_mut().try_for_each(codingame::adapt)?;
+            }
         }
         name_apart(&mut specs).map_err(usage)?;
         Ok(specs)
@@ -56,11 +76,12 @@ impl Lineup {
     pub fn admit(
         &self,
         specs: &[EngineSpec],
+        dialect: Dialect,
         rules: Rules,
         patience: &Patience,
         jobs: usize,
     ) -> Result<(Vec<Entrant>, Vec<Conditions>)> {
-        let trials = try_out(specs, rules, patience, jobs);
+        let trials = try_out(specs, dialect, rules, patience, jobs);
         let (mut entrants, mut failures) = (Vec::new(), Vec::new());
         if is_interrupted() {
             return Ok((entrants, failures));

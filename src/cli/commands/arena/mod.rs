@@ -1,9 +1,11 @@
 //! `tilefish arena`: joins the referee to the results file, the statistics and the terminal.
 
 mod arguments;
+mod codingame;
 mod lineup;
 mod positions;
 mod progress;
+mod seeds;
 mod submissions;
 mod tally;
 
@@ -18,23 +20,20 @@ use progress::ProgressLine;
 use tally::Tally;
 
 use crate::analysis::judge::Judges;
-use crate::analysis::record::{Entry, GameRecord, Setup};
+use crate::analysis::record::{Dialect, Entry, GameRecord, Setup};
 use crate::analysis::stats::{Measure, Sprt};
-use crate::cli::shared::making::{drawn_seed, threads_or_cores};
+use crate::cli::shared::making::threads_or_cores;
 use crate::cli::shared::output::{note, stdout, usage};
 use crate::engine::solve::Shelf;
 use crate::game::Rules;
 use crate::host::arena::{
-    EngineSpec, Referee, Schedule, Shard, Stock, Tournament, Watch, is_interrupted,
+    EngineSpec, Patience, Referee, Schedule, Shard, Stock, Tournament, Watch, is_interrupted,
 };
 use crate::notation::words::{counted, printable};
 use crate::report::Report;
 
 /// The exit status after Ctrl-C, as shells have it.
 pub const INTERRUPTED: u8 = 130;
-
-/// A secret seed is below this, so that a spreadsheet keeps all its digits.
-const SECRET_SEEDS: u64 = 900_000_000_000_000;
 
 pub fn run(arguments: Arguments) -> Result<ExitCode> {
     if let Some(path) = &arguments.out {
@@ -70,17 +69,23 @@ pub fn run(arguments: Arguments) -> Result<ExitCode> {
 
 /// Counts the games that are stored in `unreported`, until the run has ended in its summary.
 fn run_into(arguments: &Arguments, path: &Path, unreported: &mut u64) -> Result<ExitCode> {
-    let specs = arguments.lineup.specs()?;
+    let specs = arguments.lineup.specs(arguments.dialect)?;
     let judges = judges(&specs)?;
     let sprt = sprt(arguments, specs.len())?;
     check_usage(arguments, &specs)?;
-    let referee = referee(arguments)?;
+    let (referee, seeds) = (referee(arguments)?, arguments.chosen_seeds(None)?);
     let mut saver = Saver::new(arguments)?;
     let jobs = threads_or_cores(arguments.jobs);
 
     let _watch = Watch::start()?;
     let lineup = &arguments.lineup;
-    let (entrants, failures) = lineup.admit(&specs, referee.rules, &referee.patience, jobs)?;
+    let (entrants, failures) = lineup.admit(
+        &specs,
+        referee.dialect,
+        referee.rules,
+        &referee.patience,
+        jobs,
+    )?;
     if is_interrupted() {
         return Ok(INTERRUPTED.into());
     }
@@ -94,11 +99,14 @@ fn run_into(arguments: &Arguments, path: &Path, unreported: &mut u64) -> Result<
         return Ok(INTERRUPTED.into());
     }
     let setup = Setup {
-        secret_seed: secret_seed(arguments, stock.setup.as_ref()),
+        secret_seed: arguments.secret_seed(stock.setup.as_ref()),
         ..referee.setup()
     };
-    let first_seed = arguments.seed.or(setup.secret_seed).unwrap_or(1);
-    let seeds = first_seed..=first_seed.saturating_add((arguments.games - 1).into());
+    let seeds = if setup.secret_seed.is_some() {
+        arguments.chosen_seeds(setup.secret_seed)?
+    } else {
+        seeds
+    };
     let names = entrants.iter().map(|entrant| entrant.spec.name.clone());
     let shard = arguments.shard.unwrap_or(Shard::WHOLE);
     let schedule = Schedule::new(names.collect(), referee.duel, seeds, shard);
@@ -128,7 +136,10 @@ fn run_into(arguments: &Arguments, path: &Path, unreported: &mut u64) -> Result<
             schedule: &schedule,
             jobs: jobs.min((tally.planned() - tally.played()) as usize),
             annotate: &|game| {
-                game.judged = Some(judges.judge(game, referee.rules)?);
+                // Tiles that are known beforehand are no luck.
+                if referee.dialect == Dialect::U2i {
+                    game.judged = Some(judges.judge(game, referee.rules)?);
+                }
                 Ok(())
             },
         };
@@ -167,25 +178,11 @@ fn check_usage(arguments: &Arguments, specs: &[EngineSpec]) -> Result<()> {
             "--replay {name:?} names none of this run's engines"
         )));
     }
-    let last_seed = |first: u64| first.checked_add((arguments.games - 1).into());
-    ensure!(
-        arguments
-            .seed
-            .is_none_or(|first| last_seed(first).is_some()),
-        usage("--seed is too large for that many games")
-    );
     ensure!(
         !arguments.duel || specs.len() > 1,
         usage("--duel needs at least two engines")
     );
     Ok(())
-}
-
-/// The first seed of a file's games, if that is one that no engine could have tried beforehand.
-fn secret_seed(arguments: &Arguments, stored: Option<&Setup>) -> Option<u64> {
-    let is_wanted = arguments.seed.is_none() && arguments.lineup.roster.is_some();
-    let drawn = || is_wanted.then(|| drawn_seed(SECRET_SEEDS));
-    stored.map_or_else(drawn, |stored| stored.secret_seed)
 }
 
 fn judges(specs: &[EngineSpec]) -> Result<Judges> {
@@ -199,6 +196,9 @@ fn judges(specs: &[EngineSpec]) -> Result<Judges> {
 }
 
 fn referee(arguments: &Arguments) -> Result<Referee> {
+    if arguments.dialect == Dialect::Codingame {
+        return codingame::referee(arguments);
+    }
     let positions = arguments.positions.as_ref();
     let positions = positions
         .map(|path| positions::read(path, &arguments.reading.format(), arguments.stopping.target));
@@ -216,16 +216,20 @@ fn referee(arguments: &Arguments) -> Result<Referee> {
         .map_err(usage)?;
     let rules = Rules {
         size,
-        four_chance: arguments.four_chance,
+        four_chance: arguments.four_chance.unwrap_or(Rules::USUAL.four_chance),
     };
     // A table that cannot judge should be refused now, and not after a game.
     Shelf::default().table(rules)?;
     Ok(Referee {
+        dialect: Dialect::U2i,
         rules,
         ends,
         positions,
         duel: arguments.duel,
-        patience: arguments.waits.patience(),
+        patience: Patience {
+            illegal: Some(arguments.illegal),
+            ..arguments.waits.patience()
+        },
     })
 }
 

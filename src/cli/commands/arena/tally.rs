@@ -68,7 +68,7 @@ impl Tally {
 
     pub fn add(&mut self, pairing: usize, game: &GameRecord) {
         let row = &mut self.rows[pairing];
-        row.scores.push(game.score as f64);
+        row.scores.push(game.counted_score() as f64);
         row.identities.insert(game.identity());
         let copies = row.scores.count() - row.identities.len() as u64;
         row.scores = row.scores.with_copies(copies);
@@ -143,11 +143,16 @@ mod tests {
     use super::*;
     use crate::analysis::stats::Measure;
     use crate::game::Game;
-    use crate::host::arena::Shard;
+    use crate::host::arena::{Seeds, Shard};
 
     #[test]
     fn the_test_waits_for_the_earliest_seed() {
-        let schedule = Schedule::new(vec!["a".into(), "b".into()], false, 1..=200, Shard::WHOLE);
+        let schedule = Schedule::new(
+            vec!["a".into(), "b".into()],
+            false,
+            Seeds::Range(1..=200),
+            Shard::WHOLE,
+        );
         let sprt = Sprt::new("0,5".parse().unwrap(), Measure::Score).unwrap();
         let mut tally = Tally::new(&schedule, None, Some(sprt));
         for seed in (1..=200).rev() {
