@@ -1,11 +1,10 @@
 //! The answers that take no search: the handshake, `show`, `eval` and `help`.
 
 use super::outbox::Outbox;
-use crate::engine::Line;
+use crate::engine::{self, Line};
 use crate::game::{Grid, Position, Side};
 use crate::notation::words::{Percent, cell_width, drawn};
-use crate::protocol::{Dialect, Reply, Score};
-use crate::{engine, protocol};
+use crate::protocol::{self, Dialect, Reply, Score};
 
 const HELP: &str = "\
 setboard BOARD [placer] [moves M...]  sets the position: setboard 2 0 0 0/0 4 0 0/0 0 0 0/0 0 0 2
