@@ -8,7 +8,7 @@ mod game;
 
 use std::{hint::black_box, time::Instant};
 
-use game::{Board, CpuPath, Direction, Kernel, with_kernel};
+use game::{Board, CpuPath, Direction, Kernel, nibbles::transposed, with_kernel};
 use rand::{SeedableRng, seq::SliceRandom};
 use tilefish::{Engine, Game, Limits, Move};
 
@@ -24,18 +24,6 @@ fn pack(board: Board) -> u64 {
     })
 }
 
-fn transpose(board: u64) -> u64 {
-    let swap = |bits: u64, mask: u64, shift: u32| {
-        let differing = (bits ^ bits >> shift) & mask;
-        bits ^ differing ^ differing << shift
-    };
-    swap(
-        swap(board, 0x0000_f0f0_0000_f0f0, 12),
-        0x0000_0000_ff00_ff00,
-        24,
-    )
-}
-
 impl RowTables {
     fn new() -> Self {
         let rows = Vec::from_iter((0..65_536_u64).map(|row| {
@@ -45,7 +33,7 @@ impl RowTables {
         }));
         let columns = Vec::from_iter(
             rows.iter()
-                .map(|pair| pair.map(|row| transpose(row.into()))),
+                .map(|pair| pair.map(|row| transposed(row.into()))),
         );
         Self {
             rows: rows.try_into().unwrap(),
@@ -55,7 +43,7 @@ impl RowTables {
 
     #[inline(always)]
     fn slides(&self, board: u64) -> [u64; 4] {
-        let turned = transpose(board);
+        let turned = transposed(board);
         let mut afters = [0; 4];
         for line in 0..4 {
             let [up, down] = self.columns[usize::from((turned >> (16 * line)) as u16)];

@@ -13,7 +13,7 @@ use super::judge::{EFFORT, Judge};
 use super::record::{Ending, GameRecord};
 use super::stats::{Estimate, Outcome, tile_rate};
 use crate::engine::platform::{Instant, together};
-use crate::engine::solve::Table;
+use crate::engine::solve::{Prospects, Table};
 use crate::engine::{Engine, EngineOption, Evaluator, Limits};
 use crate::game::{AnyBoard, Direction, Game, Grid, Move, Size};
 use crate::notation::{LARGEST_GOAL, parse_tile};
@@ -210,11 +210,7 @@ impl Playouts {
             .flatten();
         Ok(slides.map(|mut slides| {
             let overall = Estimate::exact(Table::best_of(board, &slides).chance(tile));
-            slides.sort_by(|(_, a), (_, b)| {
-                b.chance(tile)
-                    .total_cmp(&a.chance(tile))
-                    .then(b.points().total_cmp(&a.points()))
-            });
+            Prospects::rank(&mut slides, Some(tile));
             let moves = slides
                 .iter()
                 .map(|(slide, after)| (*slide, Estimate::exact(after.chance(tile))));

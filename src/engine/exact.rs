@@ -34,7 +34,7 @@ impl Engine {
         started: Instant,
     ) -> Option<Analysis> {
         let expects_chance = matches!(self.spawner, Spawner::Auto | Spawner::Random);
-        if self.evaluator != 0 || position.side != Side::Slider || !expects_chance {
+        if !self.is_default() || position.side != Side::Slider || !expects_chance {
             return None;
         }
         self.exact_lines(position.board, limits, time, started)
@@ -68,19 +68,13 @@ impl Engine {
             slides.retain(|slide| is_wanted(slide.0));
         }
         let goal = Some(self.goal).filter(|&goal| goal > board.largest_tile());
-        let value =
-            |prospects: &Prospects| goal.map_or(prospects.points(), |goal| prospects.chance(goal));
-        slides.sort_by(|(_, a), (_, b)| {
-            value(b)
-                .total_cmp(&value(a))
-                .then(b.points().total_cmp(&a.points()))
-        });
+        Prospects::rank(&mut slides, goal);
         let lines = slides
             .iter()
             .take(self.settings.multi_pv)
             .map(|(slide, prospects)| Line {
                 first_move: Move::Slide(*slide),
-                value: value(prospects),
+                value: prospects.value(goal),
                 loss_in: None,
                 risk: None,
             });

@@ -6,7 +6,7 @@ pub mod codingame;
 mod grid;
 mod kernel;
 mod moves;
-mod nibbles;
+pub(crate) mod nibbles;
 mod position;
 mod rules;
 mod seeded;

@@ -143,7 +143,7 @@ fn mirrored(board: u64, length: u32) -> u64 {
 }
 
 #[inline(always)]
-fn transposed(board: u64) -> u64 {
+pub fn transposed(board: u64) -> u64 {
     let swap = |board: u64, mask: u64, shift: u32| {
         let differing = (board ^ board >> shift) & mask;
         board ^ differing ^ differing << shift

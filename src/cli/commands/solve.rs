@@ -67,10 +67,7 @@ pub fn run(arguments: Arguments) -> Result<ExitCode> {
             size.area()
         ))
     );
-    let rules = Rules {
-        size: size.lying(),
-        four_chance: four_chance + 0.0,
-    };
+    let rules = Shelf::table_rules(Rules { size, four_chance });
     let mut path = None;
     if size.area() > SOLVED_AT_ONCE {
         let folder = arguments

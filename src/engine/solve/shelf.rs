@@ -38,9 +38,18 @@ impl Shelf {
         }
     }
 
-    /// The file of a table, such as `3x3-10.table`. A board and its transpose share one.
+    /// The rules of the table that serves these. A board and its transpose share one, as do 0 and -0.
+    pub fn table_rules(rules: Rules) -> Rules {
+        Rules {
+            size: rules.size.lying(),
+            four_chance: rules.four_chance + 0.0,
+        }
+    }
+
+    /// The file of a table, such as `3x3-10.table`.
     pub fn file_name(rules: Rules) -> String {
-        format!("{}-{}.table", rules.size.lying(), rules.four_chance + 0.0)
+        let Rules { size, four_chance } = Self::table_rules(rules);
+        format!("{size}-{four_chance}.table")
     }
 
     /// The table of these rules, if there is one. An error names a file that cannot be used.
@@ -48,10 +57,7 @@ impl Shelf {
         if rules.size.area() > MOST_CELLS {
             return Ok(None);
         }
-        let rules = Rules {
-            size: rules.size.lying(),
-            four_chance: rules.four_chance + 0.0,
-        };
+        let rules = Self::table_rules(rules);
         let mut open = self.open.lock().unwrap_or_else(PoisonError::into_inner);
         if let Some((_, table)) = open.iter().find(|table| table.0 == rules) {
             return Ok(Some(Arc::clone(table)));

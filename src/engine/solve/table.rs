@@ -34,6 +34,20 @@ impl Prospects {
             .map_or(0.0, |&chance| chance.min(1.0).into())
     }
 
+    /// What play aims at: the chance of the goal, or without one the points.
+    pub fn value(&self, goal: Option<u64>) -> f64 {
+        goal.map_or(self.points(), |goal| self.chance(goal))
+    }
+
+    /// Puts the best slide first. Points break a tie.
+    pub fn rank(slides: &mut [(Direction, Self)], goal: Option<u64>) {
+        slides.sort_by(|(_, a), (_, b)| {
+            b.value(goal)
+                .total_cmp(&a.value(goal))
+                .then(b.points().total_cmp(&a.points()))
+        });
+    }
+
     /// Those of a lost board with this largest exponent.
     fn lost(largest: usize) -> Self {
         Self(std::array::from_fn(|at| {
