@@ -2,7 +2,7 @@ import js from "@eslint/js";
 import globals from "globals";
 
 export default [
-  { ignores: ["target/"] },
+  { ignores: ["target/", "web/dist/", "web/site/"] },
   js.configs.recommended,
   {
     // A page's scripts share one scope, so the type checker is what finds a missing name.
@@ -12,4 +12,5 @@ export default [
   },
   { files: ["scripts/*.js"], languageOptions: { sourceType: "commonjs", globals: globals.node } },
   { files: ["scripts/tests/*.js"], languageOptions: { sourceType: "script", globals: globals.browser } },
+  { files: ["web/**/*.js"], languageOptions: { globals: { ...globals.browser, ...globals.nodeBuiltin } } },
 ];

@@ -59,7 +59,7 @@ pub struct Engine {
     evaluators: [StagedEvaluator; 3],
     /// The network that `EvalFile` goes back to.
     network: Arc<Network>,
-    /// The weights for 3x4.
+    /// The weights for 3x4, which a page may have been given none of.
     patterns: Option<Patterns>,
     shelf: Shelf,
     /// What is wrong with a table: until it is taken, and for good, so that it is said once.
@@ -116,7 +116,7 @@ impl Engine {
             evaluator: 0,
             evaluators,
             network,
-            patterns: Some(Patterns::embedded()),
+            patterns: Patterns::embedded(),
             shelf: Shelf::default(),
             warning: None,
             last_warning: None,
@@ -204,10 +204,17 @@ impl Engine {
     /// Each legal slide's static value, best first.
     #[doc(hidden)]
     pub fn evaluate(&mut self, board: impl Into<Position<Grid>>) -> ArrayVec<Line, 4> {
-        let multi_pv = std::mem::replace(&mut self.settings.multi_pv, 4);
-        let lines = self.search(board, &Limits::depth(1)).lines;
-        self.settings.multi_pv = multi_pv;
-        lines
+        self.with_every_slide(|engine| engine.search(board, &Limits::depth(1)).lines)
+    }
+
+    /// During `work`, each search gives a line and a risk for every slide.
+    #[doc(hidden)]
+    pub fn with_every_slide<R>(&mut self, work: impl FnOnce(&mut Self) -> R) -> R {
+        let before = (self.settings.multi_pv, self.settings.show_risk);
+        (self.settings.multi_pv, self.settings.show_risk) = (4, true);
+        let result = work(self);
+        (self.settings.multi_pv, self.settings.show_risk) = before;
+        result
     }
 
     /// Makes the system supply all the memory now, so that no search waits for it.

@@ -168,11 +168,22 @@ impl Board {
     ///
     /// Storing one byte and then loading the whole board would stall the CPU, so this adds a vector.
     #[inline(always)]
-    pub(crate) fn with_tile(mut self, index: usize, exponent: u8) -> Self {
-        for (cell, held) in (0_u8..).zip(&mut self.0) {
-            *held |= if cell == index as u8 { exponent } else { 0 };
-        }
-        self
+    pub(crate) fn with_tile(self, index: usize, exponent: u8) -> Self {
+        static ONES: [[u64; 2]; 16] = {
+            let (mut ones, mut cell) = ([[0; 2]; 16], 0);
+            while cell < 16 {
+                ones[cell][cell / 8] = u64::to_le(0xff << (cell % 8 * 8));
+                cell += 1;
+            }
+            ones
+        };
+        let (halves, tile): ([u64; 2], _) =
+            (bytemuck::cast(self.0), u64::from_ne_bytes([exponent; 8]));
+        let ones = ONES[index % 16];
+        Self(bytemuck::cast([
+            halves[0] | ones[0] & tile,
+            halves[1] | ones[1] & tile,
+        ]))
     }
 
     /// The whole board in 96 bits.

@@ -1,6 +1,6 @@
 //! HTTP on loopback: who may ask, and for what. A connection carries one request, on a thread of its own.
 
-use crate::pages::board::{Analyst, LARGEST_UPLOAD};
+use crate::pages::board::{Analyst, Home, LARGEST_UPLOAD};
 use std::{
     io::{self, BufRead, BufReader, Read, Write},
     net::{Ipv4Addr, SocketAddr, TcpListener, TcpStream},
@@ -100,7 +100,11 @@ fn respond(analyst: &Analyst, stream: &TcpStream) -> io::Result<Response> {
         Err(error) => error.kind() != io::ErrorKind::WouldBlock,
     };
     Ok(match (request.method, path) {
-        (Some("GET"), "/") => ("200 OK", "text/html; charset=utf-8", analyst.page()),
+        (Some("GET"), "/") => (
+            "200 OK",
+            "text/html; charset=utf-8",
+            analyst.page(Home::Server),
+        ),
         (Some("POST"), _) => match analyst.answer(path, &body, &has_left) {
             Ok(answer) => ("200 OK", "application/json", answer.to_string()),
             Err(error) => refusal("400 Bad Request", &format!("{error:#}")),

@@ -16,10 +16,10 @@ pub fn clean(line: &str) -> String {
             '«' | '»' | '„' => text.push('"'),
             '।' => text.push('|'),
             '〇' => text.push('0'),
-            // Letters stay, so that an error quotes a word as it was written.
             _ if character.is_ascii() || character == '\u{fffd}' => text.push(character),
-            ..'\u{ff00}' if character.is_alphabetic() => text.push(character),
-            _ => text += any_ascii::any_ascii_char(character),
+            _ if let Some(word) = in_ascii(character) => text.extend(word),
+            // Letters and pictures stay, so that an error quotes them as they were written.
+            _ => text.push(character),
         }
     }
     text.truncate(comment_start(&text).unwrap_or(text.len()));
@@ -29,6 +29,14 @@ pub fn clean(line: &str) -> String {
         text = text.replace(['[', ']'], "|");
     }
     join_thousands(unquote(text))
+}
+
+/// What a digit or a sign stands for.
+fn in_ascii(sign: char) -> Option<impl Iterator<Item = char>> {
+    /// The first of each run of characters that have the same word, and that word, padded with zeros.
+    static RUNS: (&[char], &[Option<[u8; 4]>]) = include!(concat!(env!("OUT_DIR"), "/ascii.rs"));
+    let word = RUNS.1[RUNS.0.partition_point(|&first| first <= sign) - 1]?;
+    Some(word.into_iter().filter(|&byte| byte != 0).map(char::from))
 }
 
 /// A `#` at the start of a word, outside quotes, starts a comment. `#(` and `#[` open

@@ -17,26 +17,38 @@ pub fn report(data: &impl Serialize) -> String {
 
 /// A page that runs `script` with `data` in scope.
 fn render(title: &'static str, script: &'static str, data: &impl Serialize) -> String {
-    assemble(title, script, "", data)
+    assemble(title, script, "", Sources::NONE, data)
 }
 
-/// Like [`render`], with more style, for a page that may send requests to its own server.
-fn render_served(
+/// What a page may load.
+struct Sources {
+    /// Part of its content security policy.
+    policy: &'static str,
+    links: &'static str,
+}
+
+impl Sources {
+    const NONE: Self = Self {
+        policy: "script-src 'unsafe-inline'; img-src data:",
+        links: r#"<link rel="icon" href="data:,">"#,
+    };
+}
+
+fn assemble(
     title: &'static str,
     script: &'static str,
     style: &'static str,
+    sources: Sources,
     data: &impl Serialize,
 ) -> String {
-    assemble(title, script, style, data).replacen("img-src", "connect-src 'self'; img-src", 1)
-}
-
-fn assemble(title: &str, script: &str, style: &str, data: &impl Serialize) -> String {
     // Without a `<`, no string can end the element that holds it, or open a comment.
     let data = serde_json::to_string(data)
         .expect("page data has only text keys")
         .replace('<', "\\u003c");
     format!(
         include_str!("parts/page.html"),
+        policy = sources.policy,
+        links = sources.links,
         title = title,
         style = [include_str!("parts/page.css"), style].concat(),
         data = data,
@@ -54,7 +66,7 @@ fn assemble(title: &str, script: &str, style: &str, data: &impl Serialize) -> St
 /// Whether a text is a page of ours. Every release has begun its pages alike.
 pub fn is_page(text: &str) -> bool {
     let template = include_str!("parts/page.html");
-    let start = template.split("<title>").next().unwrap_or(template);
+    let start = template.split("{policy}").next().unwrap_or(template);
     text.starts_with(start) && text.contains(r#"<script id="data" type="application/json">"#)
 }
 

@@ -1,9 +1,10 @@
-//! The U2I protocol as types: commands, replies, limits and scores, read and written.
+//! The U2I protocol as types: commands, replies, limits and scores, read and written. [`Session`] speaks it.
 
 mod command;
 mod error;
 mod go;
 mod reply;
+mod session;
 #[cfg(test)]
 mod tests;
 
@@ -14,6 +15,10 @@ pub use command::{Command, Dialect, Verb};
 pub use error::CommandError;
 pub use go::parse_milliseconds;
 pub use reply::{Info, Reply, Score};
+pub use session::{Session, Wire};
+
+/// What Tilefish gives as its `id name`.
+pub const NAME: &str = concat!("Tilefish ", env!("CARGO_PKG_VERSION"));
 
 /// The number that `id protocol` gives.
 pub const VERSION: u32 = 1;

@@ -21,10 +21,9 @@ use crate::cli::shared::searching::{Searching, require_risks};
 use crate::engine::Limits;
 use crate::host::arena::{Exhibition, Patience, Terms, Watch, is_interrupted, name_apart, try_out};
 use crate::host::http::listen;
-use crate::pages::board::{Analyst, Bot, Hinter};
+use crate::pages::board::{Analyst, Bot, Hinter, WATCHED_MOVETIME};
 
-/// For a move of Tilefish, and of another engine, that is being watched.
-const OWN_MOVETIME: Duration = Duration::from_millis(1);
+/// For a move of another engine that is being watched.
 const BOT_MOVETIME: Duration = Duration::from_millis(100);
 /// Each job of the odds has an engine of its own to start.
 const MOST_JOBS: usize = 8;
@@ -106,7 +105,7 @@ pub fn run(arguments: Arguments) -> Result<ExitCode> {
             jobs: threads_or_cores(None::<u16>).min(MOST_JOBS),
             judge: Judge::built_in()?,
             format: arguments.reading.format(),
-            watch_limits: searching.limits_or(Limits::movetime(OWN_MOVETIME)),
+            watch_limits: searching.limits_or(Limits::movetime(WATCHED_MOVETIME)),
             hinter: Hinter::new(engine, rules.size),
             new_engine: Box::new(move || searching.engine()),
         };

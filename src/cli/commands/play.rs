@@ -177,7 +177,7 @@ fn conditions(arguments: &Arguments, limits: &Limits) -> Conditions {
     Conditions {
         name: ENGINE_NAME.into(),
         command: vec!["tilefish".into(), "play".into()],
-        id: Some(crate::host::serve::NAME.into()),
+        id: Some(crate::protocol::NAME.into()),
         options: settings
             .map(|(name, value)| (name.to_lowercase(), value.clone()))
             .chain(multipv)

@@ -14,7 +14,12 @@ use crate::game::Board;
 
 /// The most boards in one call: four slides after each of 30 placements.
 const MOST_BOARDS: usize = 128;
-const MOST_ENTRIES: usize = 1 << 18;
+/// WebAssembly has neither huge pages nor wide vectors, so there a miss costs far more.
+const MOST_ENTRIES: usize = if cfg!(target_arch = "wasm32") {
+    1 << 20
+} else {
+    1 << 18
+};
 
 /// A packed board, and its risk's bits. While that is being computed they hold [`PENDING`] and
 /// the board's place in the batch.

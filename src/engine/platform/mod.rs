@@ -1,31 +1,23 @@
-//! All that the engine and the analysis ask of the system: memory, time and threads.
+//! All that the engine and the analysis ask of the system: memory, time, threads and their data.
 
+#[cfg(not(target_arch = "wasm32"))]
 mod available;
 mod pages;
+#[cfg_attr(not(target_arch = "wasm32"), path = "native.rs")]
+#[cfg_attr(target_arch = "wasm32", path = "web.rs")]
+mod system;
 
-use std::{io, panic, sync::mpsc, thread};
-pub use std::{
-    thread::{JoinHandle, sleep},
-    time::Instant,
-};
+pub use std::thread::JoinHandle;
+use std::{panic, thread};
 
-use memmap2::MmapMut;
 pub use pages::Pages;
+pub use system::{Instant, sleep, spawn_thread};
 
-/// Starts a thread with this many bytes of stack. A new thread maps a little more, and panics if it
-/// cannot. So the room is tried first, and nothing else is asked for until the thread runs.
-pub fn spawn_thread(
-    stack: usize,
-    work: impl FnOnce() + Send + 'static,
-) -> io::Result<JoinHandle<()>> {
-    drop(MmapMut::map_anon(stack + (1 << 20))?);
-    let (started, has_started) = mpsc::channel::<()>();
-    let thread = thread::Builder::new().stack_size(stack).spawn(move || {
-        drop(started);
-        work();
-    })?;
-    let _ = has_started.recv();
-    Ok(thread)
+/// The files that an engine starts with. A binary holds them, and WebAssembly is given them.
+#[derive(Clone, Copy)]
+pub enum Data {
+    Network,
+    Patterns,
 }
 
 /// Has each worker do `work` at the same time, and returns all that they made, in no order. The

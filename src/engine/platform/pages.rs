@@ -5,21 +5,17 @@
 use std::{
     io,
     ops::{Deref, DerefMut},
-    path::Path,
     ptr::NonNull,
 };
 
 use bytemuck::Zeroable;
-use memmap2::MmapMut;
 
-use super::available::available;
+use super::system::Memory;
 
-const HUGE_PAGE: usize = 2 << 20;
-
-/// An array that starts as zeros, and takes no memory until it is touched. Items are not dropped.
+/// An array that starts as zeros. Items are not dropped.
 pub struct Pages<T> {
     items: NonNull<[T]>,
-    _map: MmapMut,
+    _memory: Memory,
 }
 
 // SAFETY: `Pages` owns its items alone, as a `Box<[T]>` does.
@@ -33,20 +29,11 @@ impl<T: Zeroable> Pages<T> {
             .checked_mul(size_of::<T>())
             .filter(|&bytes| bytes < usize::MAX / 2)
             .ok_or(io::ErrorKind::OutOfMemory)?;
-        // The system promises more than it has, and ends the process once that is touched.
-        // Systems without Linux's figures refuse the memory, or swap.
-        if bytes > 32 << 20 && available(Path::new("/")).is_some_and(|room| bytes as u64 > room) {
-            return Err(io::ErrorKind::OutOfMemory.into());
-        }
-        let mut map = MmapMut::map_anon(bytes.next_multiple_of(HUGE_PAGE) + HUGE_PAGE)?;
-        // Only a hint: small pages serve if it is refused.
-        #[cfg(target_os = "linux")]
-        map.advise(memmap2::Advice::HugePage).ok();
-        let start = map.as_ptr().addr().wrapping_neg() % HUGE_PAGE;
-        let first = NonNull::from(&mut map[start..]).cast();
+        let mut memory = Memory::zeroed(bytes)?;
+        let first = NonNull::from(memory.aligned()).cast();
         Ok(Self {
             items: NonNull::slice_from_raw_parts(first, len),
-            _map: map,
+            _memory: memory,
         })
     }
 }
@@ -56,8 +43,8 @@ impl<T> Deref for Pages<T> {
 
     #[inline]
     fn deref(&self) -> &[T] {
-        // SAFETY: the items lie inside the map, aligned to a huge page, and began as zeros,
-        // which `Zeroable` makes valid. The map lives as long as `self` and never moves.
+        // SAFETY: the items lie inside the memory, aligned to a page, and began as zeros,
+        // which `Zeroable` makes valid. The memory lives as long as `self` and never moves.
         unsafe { self.items.as_ref() }
     }
 }

@@ -112,11 +112,10 @@ impl<K: Mover, E: Evaluate<K>> Searcher<'_, K, E> {
             for &end in ends {
                 let mut best = self.evaluator.lost(reach.slides);
                 // Always four steps, because a loop of varying length is mispredicted.
-                for (index, &value) in (start..).zip(&replies.values[usize::from(start)..][..4]) {
-                    best = larger(
-                        best,
-                        std::hint::select_unpredictable(index < end, value, best),
-                    );
+                if start < end {
+                    for index in start..start + 4 {
+                        best = larger(best, replies.values[usize::from(index.min(end - 1))]);
+                    }
                 }
                 let estimate = chance * best;
                 if start == end {

@@ -77,12 +77,19 @@ impl Worth {
 /// Sixteen times the binary logarithm, near enough, and the same on every CPU.
 #[inline(always)]
 pub fn log_units(positive: f64) -> i32 {
-    (positive.max(1e-9).to_bits() >> 48) as i32 - (1023 << 4)
+    (larger(positive, 1e-9).to_bits() >> 48) as i32 - (1023 << 4)
 }
 
 /// The larger of two values, neither of them NaN, in one instruction.
 #[inline(always)]
 pub(super) fn larger(a: f64, b: f64) -> f64 {
+    #[cfg(target_arch = "wasm32")]
+    {
+        // A choice between two floats would be a branch there, and often mispredicted.
+        use std::arch::wasm32::{f64x2_extract_lane, f64x2_pmax, f64x2_splat};
+        f64x2_extract_lane::<0>(f64x2_pmax(f64x2_splat(b), f64x2_splat(a)))
+    }
+    #[cfg(not(target_arch = "wasm32"))]
     if a > b { a } else { b }
 }
 

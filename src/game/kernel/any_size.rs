@@ -36,7 +36,9 @@ impl<K: Kernel> Mover for AnySize<K> {
     }
 }
 
-#[inline(always)]
+/// In WebAssembly, a copy for each caller would be a tenth of the download.
+#[cfg_attr(target_arch = "wasm32", inline(never))]
+#[cfg_attr(not(target_arch = "wasm32"), inline(always))]
 fn up_and_down(rows: [u64; 8], count: usize, largest: u8) -> [[u64; 8]; 2] {
     match count {
         2 => both_ways::<2>(rows, largest),

@@ -7,6 +7,8 @@ mod avx2;
 mod avx512;
 #[cfg(target_arch = "aarch64")]
 mod neon;
+#[cfg(target_arch = "wasm32")]
+mod simd128;
 mod vector;
 
 use super::{AnyBoard, Board, Direction};
@@ -17,6 +19,8 @@ use avx2::Avx2 as Native;
 pub use avx512::Avx512;
 #[cfg(target_arch = "aarch64")]
 use neon::Neon as Native;
+#[cfg(target_arch = "wasm32")]
+use simd128::Simd128 as Native;
 pub use vector::Simd;
 
 /// The operations that differ from one CPU to the next.
@@ -134,7 +138,11 @@ impl Kernel for Portable {
 #[derive(Clone, Copy, Debug)]
 pub enum CpuPath {
     Portable,
-    #[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
+    #[cfg(any(
+        target_arch = "x86_64",
+        target_arch = "aarch64",
+        target_arch = "wasm32"
+    ))]
     Vector(Native),
 }
 
@@ -153,14 +161,22 @@ impl CpuPath {
     pub fn all() -> [Self; 3] {
         let narrow = match Self::fastest() {
             Self::Portable => Self::Portable,
-            #[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
+            #[cfg(any(
+                target_arch = "x86_64",
+                target_arch = "aarch64",
+                target_arch = "wasm32"
+            ))]
             Self::Vector(native) => Self::Vector(native.narrowed()),
         };
         [Self::Portable, narrow, Self::fastest()]
     }
 
     pub fn fastest() -> Self {
-        #[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
+        #[cfg(any(
+            target_arch = "x86_64",
+            target_arch = "aarch64",
+            target_arch = "wasm32"
+        ))]
         if let Some(native) = Native::detect() {
             return Self::Vector(native);
         }
@@ -170,7 +186,11 @@ impl CpuPath {
     pub fn name(self) -> &'static str {
         match self {
             Self::Portable => "scalar",
-            #[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
+            #[cfg(any(
+                target_arch = "x86_64",
+                target_arch = "aarch64",
+                target_arch = "wasm32"
+            ))]
             Self::Vector(native) => native.name(),
         }
     }
@@ -180,11 +200,19 @@ impl CpuPath {
 macro_rules! with_kernel {
     ($path:expr, |$kernel:ident| $body:expr) => {
         match $path {
+            // Its code would be a third of the download.
+            #[cfg(target_arch = "wasm32")]
+            $crate::game::CpuPath::Portable => unreachable!("WebAssembly always has its vectors"),
+            #[cfg(not(target_arch = "wasm32"))]
             $crate::game::CpuPath::Portable => {
                 let $kernel = $crate::game::Portable;
                 $body
             }
-            #[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
+            #[cfg(any(
+                target_arch = "x86_64",
+                target_arch = "aarch64",
+                target_arch = "wasm32"
+            ))]
             $crate::game::CpuPath::Vector($kernel) => $body,
         }
     };

@@ -47,7 +47,7 @@ pub trait Simd: Copy + Send + Sync + 'static {
     fn pair_sums32(self, a: Self::Vector, b: Self::Vector) -> Self::Vector;
     /// The 32-bit lanes of `table` at the lowest three bits of `indices`.
     fn look_up32(self, table: Self::Vector, indices: Self::Vector) -> Self::Vector;
-    /// Shifts each lane up by its count of bits, which is at most 32.
+    /// Shifts each lane up by its count of bits, which is a multiple of 8 up to 32.
     fn shift_up32(self, a: Self::Vector, counts: Self::Vector) -> Self::Vector;
     /// Shifts each 32-bit lane one byte toward its first.
     fn byte_down32(self, a: Self::Vector) -> Self::Vector;

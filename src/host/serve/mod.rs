@@ -1,58 +1,90 @@
-//! Stdin and stdout around an engine: the protocol as `protocol.md` specifies it.
-//!
-//! One thread reads a `go`, searches and answers it, because waking another costs more than a
-//! short search does. Only a search that lasts looks at the input.
+//! Stdin and stdout as the wire of an engine that speaks the protocol.
 
 mod hangup;
-mod inbox;
-mod outbox;
-mod search;
 mod stdin;
-mod texts;
 
-use std::io;
+use std::{
+    io::{self, Write},
+    thread,
+    time::Duration,
+};
 
 pub use hangup::exit_when_stdout_closes;
 
 use crate::engine::Engine;
-use crate::protocol::Reply;
-use inbox::{Inbox, Task};
-use outbox::Outbox;
-
-/// What `id name` gives.
-pub const NAME: &str = concat!("Tilefish ", env!("CARGO_PKG_VERSION"));
+use crate::notation::file::{LineBuffer, TextLine};
+use crate::protocol::{Session, Wire};
+use stdin::Stdin;
 
 /// Speaks the protocol until the input ends or stdout is closed.
 pub fn run(engine: &mut Engine) -> io::Result<()> {
     exit_when_stdout_closes();
-    match serve(engine, &mut Inbox::new(), &mut Outbox::default()) {
+    let pipes = Pipes {
+        stdin: Stdin::new(io::stdin()),
+        lines: LineBuffer::new(encoding_rs::UTF_8),
+    };
+    match Session::new(pipes).run(engine) {
         Err(error) if hangup::is_hangup(&error) => Ok(()),
         outcome => outcome,
     }
 }
 
-fn serve(engine: &mut Engine, inbox: &mut Inbox, outbox: &mut Outbox) -> io::Result<()> {
-    while let Some(task) = inbox.next_task() {
-        match task {
-            Task::Nothing => {}
-            Task::Go(go) => search::answer(go, engine, inbox, outbox)?,
-            Task::Refuse(cause) => outbox.send(Reply::Error(&cause)),
-            Task::Handshake(dialect) => texts::handshake(dialect, outbox),
-            Task::IsReady => {
-                engine.prepare();
-                outbox.send(Reply::ReadyOk);
-            }
-            Task::SetOption { name, value } => {
-                if let Err(error) = engine.set_option(&name, &value) {
-                    outbox.send(Reply::Error(&error.to_string()));
-                }
-            }
-            Task::NewGame => engine.new_game(),
-            Task::Show(position) => texts::show(position, outbox),
-            Task::Eval(board) => texts::eval(&engine.evaluate(board), outbox),
-            Task::Help => texts::help(outbox),
-        }
-        outbox.flush()?;
+struct Pipes {
+    stdin: Stdin,
+    lines: LineBuffer,
+}
+
+impl Pipes {
+    fn read(&mut self, patience: Option<Duration>) -> bool {
+        let chunk = self.stdin.read(patience);
+        chunk.map(|chunk| self.lines.feed(chunk)).is_some()
     }
-    Ok(())
+}
+
+impl Wire for Pipes {
+    fn line(&mut self) -> Option<TextLine<'_>> {
+        self.lines
+            .pop()
+            .inspect(|(number, text, _)| log::debug!("line {number}: {text}"))
+    }
+
+    fn look(&mut self, patience: Duration) -> bool {
+        self.read(Some(patience))
+    }
+
+    fn wait(&mut self) -> bool {
+        self.read(None);
+        true
+    }
+
+    fn has_ended(&self) -> bool {
+        self.lines.is_done()
+    }
+
+    fn send(&mut self, text: &str) -> io::Result<()> {
+        let mut unsent = text.as_bytes();
+        while !unsent.is_empty() {
+            // Whole lines pass straight through the standard library's line buffer.
+            let written = patiently(|| io::stdout().write(unsent))?;
+            if written == 0 {
+                return Err(io::ErrorKind::WriteZero.into());
+            }
+            unsent = &unsent[written..];
+            patiently(|| io::stdout().flush())?;
+        }
+        Ok(())
+    }
+}
+
+/// Tries again after a signal, and waits out a full pipe that the parent made non-blocking.
+fn patiently<T>(mut write: impl FnMut() -> io::Result<T>) -> io::Result<T> {
+    use io::ErrorKind::{Interrupted, WouldBlock};
+    loop {
+        match write() {
+            Err(error) if matches!(error.kind(), Interrupted | WouldBlock) => {
+                thread::sleep(Duration::from_micros(200));
+            }
+            outcome => return outcome,
+        }
+    }
 }

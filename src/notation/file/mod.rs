@@ -8,7 +8,7 @@ mod sizes;
 use std::io::{self, Read};
 
 use encoding_rs::{Encoding, UTF_8};
-pub use lines::{LineBuffer, Lines};
+pub use lines::{LineBuffer, Lines, TextLine};
 use sheet::{Sheet, shape};
 use sizes::Gate;
 

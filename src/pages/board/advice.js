@@ -94,10 +94,17 @@ function wantOdds() {
   advise();
 }
 
-function setGoal(goal) {
-  state.goal = goal;
+/** Forgets all advice, and asks again. */
+function adviseAnew() {
   advice = new WeakMap();
   asking?.controller.abort();
+  redraw();
+  advise();
+}
+
+function setGoal(goal) {
+  state.goal = goal;
+  adviseAnew();
   visit(place());
   keep();
 }

@@ -7,7 +7,7 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::hinter::{Hinter, Stakes};
-use crate::analysis::judge::{Gauge, Judge, Look, perils};
+use crate::analysis::judge::{Judge, perils};
 use crate::analysis::odds::{Effort, Player, Playouts, tile_from};
 use crate::analysis::record::GameRecord;
 use crate::analysis::review;
@@ -15,11 +15,12 @@ use crate::analysis::review::{Choice, Habit, Review};
 use crate::engine::{Analysis, Engine, Limits, platform::Instant};
 use crate::game::{Direction, Game, Grid, Move, Rules, Size, tile};
 use crate::notation::file::{Format, Reader};
-use crate::pages;
 use crate::pages::Playback;
 
 /// In MiB.
 pub const LARGEST_UPLOAD: u64 = 32;
+/// For a move of Tilefish that is being watched, unless the user gives limits.
+pub const WATCHED_MOVETIME: Duration = Duration::from_millis(1);
 const LONGEST_HINT: Duration = Duration::from_secs(1);
 /// For one player's odds: when no more playouts start, and when none goes on.
 const ODDS_TIME: Duration = Duration::from_millis(1100);
@@ -92,34 +93,6 @@ fn risks(board: Grid, rules: Rules, analysis: &Analysis) -> Value {
 }
 
 impl Analyst {
-    pub fn page(&self) -> String {
-        let data = json!({
-            "bots": Vec::from_iter(self.bots.iter().map(|bot| &bot.name)),
-            "four_chance": self.hinter.rules.four_chance,
-            "size": [self.hinter.rules.size.rows(), self.hinter.rules.size.columns()],
-            "learned_four_chance": self.hinter.learned.map(|rules| rules.four_chance),
-            "within": Gauge::AtHand.within(),
-            "habits": Habit::ALL.map(|habit| json!({"name": habit, "words": habit.in_words(), "advice": habit.advice()})),
-            "blunder": Look::BLUNDER,
-            "largest_upload": LARGEST_UPLOAD,
-        });
-        let script = concat!(
-            include_str!("tree.js"),
-            include_str!("desk.js"),
-            include_str!("store.js"),
-            include_str!("ask.js"),
-            include_str!("advice.js"),
-            include_str!("coach.js"),
-            include_str!("follow.js"),
-            include_str!("watch.js"),
-            include_str!("modes.js"),
-            include_str!("files.js"),
-            include_str!("keys.js"),
-            include_str!("layout.js"),
-        );
-        pages::render_served("Tilefish", script, include_str!("board.css"), &data)
-    }
-
     /// Answers the request of this path. Long work ends early once its asker `has_left`.
     pub fn answer(
         &self,
@@ -128,9 +101,9 @@ impl Analyst {
         has_left: &(dyn Fn() -> bool + Sync),
     ) -> Result<Value> {
         match Vec::from_iter(path.split('/').skip(1))[..] {
-            ["hint"] => self.hint(body),
+            ["hint"] => self.hint(body, has_left),
             ["odds"] => self.odds(body, has_left),
-            ["play"] => self.play(body),
+            ["play"] => self.play(body, has_left),
             ["paste"] => self.paste(body),
             ["open"] => self.open(body, None, None),
             ["open", goal, number] => self.open(body, tile_from(goal).ok(), number.parse().ok()),
@@ -161,10 +134,12 @@ impl Analyst {
         Ok((board, stakes, question))
     }
 
-    fn hint(&self, body: &[u8]) -> Result<Value> {
+    fn hint(&self, body: &[u8], has_left: &dyn Fn() -> bool) -> Result<Value> {
         let (board, stakes, Question { milliseconds, .. }) = self.question(body)?;
         let time = Duration::from_millis(milliseconds).min(LONGEST_HINT);
-        let analysis = self.hinter.search(board, stakes, &Limits::movetime(time))?;
+        let analysis = self
+            .hinter
+            .search(board, stakes, &Limits::movetime(time), has_left)?;
         Ok(
             json!({ "risks": risks(board, stakes.rules, &analysis), "depth": analysis.depth, "exact": analysis.table_hits > 0 }),
         )
@@ -195,7 +170,7 @@ impl Analyst {
     }
 
     /// Some moves of an engine, each with Tilefish's risks. A fault keeps the moves before it.
-    fn play(&self, body: &[u8]) -> Result<Value> {
+    fn play(&self, body: &[u8], has_left: &dyn Fn() -> bool) -> Result<Value> {
         let (board, stakes, question) = self.question(body)?;
         let Question {
             bot, moves, seed, ..
@@ -208,7 +183,9 @@ impl Analyst {
             (Instant::now(), Vec::new(), Vec::new(), None);
         while turns.len() < moves as usize && started.elapsed() < LONGEST_BURST {
             let before = game.board();
-            let analysis = self.hinter.search(before, stakes, &self.watch_limits)?;
+            let analysis = self
+                .hinter
+                .search(before, stakes, &self.watch_limits, has_left)?;
             let Some(Move::Slide(best)) = analysis.best_move() else {
                 break;
             };

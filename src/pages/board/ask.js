@@ -8,12 +8,24 @@ function say(text, isBad = false) {
   message.classList.toggle("bad", isBad);
 }
 
-/** Sends a request. A failure is an error with the analyst's own words. */
-async function ask(path, body, signal) {
-  const options = { method: "POST", body: body instanceof Blob ? body : JSON.stringify(body), signal };
-  const answer = await fetch(path, options).then((response) => response.json()).catch((error) => {
+async function askServer(path, body, signal) {
+  return fetch(path, { method: "POST", body, signal }).then((response) => response.json()).catch((error) => {
     throw signal?.aborted ? error : new Error(SILENT);
   });
+}
+
+/** On a static site, which network answers. */
+const networkNote = html("p", { class: "note network", role: "status", hidden: "" });
+
+/** Takes a request and gives its answer. A static site has a module for that, in place of the server. */
+const analyst = !data.module ? askServer : import(data.module).then(({ connect }) => connect((text, isNewNetwork) => {
+  [networkNote.textContent, networkNote.hidden] = [text, !text];
+  if (isNewNetwork) adviseAnew();
+}));
+
+/** Sends a request. A failure is an error with the analyst's own words. */
+async function ask(path, body, signal) {
+  const answer = await (await analyst)(path, body instanceof Blob ? body : JSON.stringify(body), signal);
   if (message.textContent.endsWith(SILENT)) say("");
   if (answer.error) throw new Error(answer.error);
   return answer;

@@ -14,6 +14,7 @@ use crate::game::{Grid, Rules, Size};
 
 /// After this long, a search gives way to one that waits.
 const LEAST_TURN: Duration = Duration::from_millis(10);
+const BETWEEN_LOOKS: Duration = Duration::from_millis(1);
 
 /// What a board is played for.
 #[derive(Clone, Copy, PartialEq)]
@@ -53,12 +54,13 @@ impl Hinter {
         }
     }
 
-    /// A search with a line for every legal slide.
+    /// A search with a line for every legal slide. It ends early once its asker `has_left`.
     pub fn search(
         &self,
         board: Grid,
         stakes: Stakes,
         limits: &Limits,
+        has_left: &dyn Fn() -> bool,
     ) -> Result<Analysis, OptionError> {
         self.waiting.fetch_add(1, Relaxed);
         let mut held = self.engine.lock().unwrap_or_else(PoisonError::into_inner);
@@ -68,13 +70,28 @@ impl Hinter {
             stakes.tell(engine)?;
         }
         *told = Some(stakes);
-        Ok(engine.search_watched(board.into(), limits, Instant::now(), &mut &*self))
+        let mut turn = Turn {
+            waiting: &self.waiting,
+            has_left,
+            next_look: LEAST_TURN,
+        };
+        Ok(engine.search_watched(board.into(), limits, Instant::now(), &mut turn))
     }
 }
 
-impl Watcher for &Hinter {
+struct Turn<'a> {
+    waiting: &'a AtomicUsize,
+    has_left: &'a dyn Fn() -> bool,
+    next_look: Duration,
+}
+
+impl Watcher for Turn<'_> {
     fn should_stop(&mut self, elapsed: Duration, _: bool) -> bool {
-        elapsed > LEAST_TURN && self.waiting.load(Relaxed) > 0
+        if elapsed < self.next_look {
+            return false;
+        }
+        self.next_look = elapsed + BETWEEN_LOOKS;
+        self.waiting.load(Relaxed) > 0 || (self.has_left)()
     }
 
     fn iteration(&mut self, _: &Analysis) {}

@@ -50,7 +50,7 @@ main.append(html("div", { class: "desk" },
       row(undoButton, redoButton, goalChoice, button("Odds", wantOdds)))),
   files,
   html("div", { class: "card history" }, plotHolder),
-  html("div", { class: "help" }, help,
+  html("div", { class: "help" }, networkNote, help,
     note("The risk is Tilefish's own, of losing soon and before the goal. On other sizes and at other odds, it is the exact chance of losing within a few moves. The ordinary player keeps its tiles in a snake from a corner, and looks two slides ahead at most."),
     note("Keys: Z undoes and Y redoes, the comma and the full stop step, N and P go to the next and the previous mistake, H turns hints on and off, and O asks for the odds."))));
 restore();

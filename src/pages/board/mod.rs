@@ -5,6 +5,8 @@
 
 mod analyst;
 mod hinter;
+mod page;
 
-pub use analyst::{Analyst, Bot, LARGEST_UPLOAD};
+pub use analyst::{Analyst, Bot, LARGEST_UPLOAD, WATCHED_MOVETIME};
 pub use hinter::Hinter;
+pub use page::Home;

@@ -8,6 +8,7 @@ use std::{
 
 use super::head::{ACTIVATION_UNIT, HIDDEN_UNIT, OUTPUT_UNIT, ROW_UNIT};
 use super::{Kept, Network, Shape, key_count};
+use crate::engine::platform::Data;
 use crate::game::Rules;
 
 const VERSION: u32 = 3;
@@ -107,12 +108,11 @@ impl Network {
 
     /// The shipped network. A test checks its checksum, so that no start has to.
     pub fn embedded() -> io::Result<Arc<Self>> {
-        static FILE: &[u8] = include_bytes!("../../../../assets/default.net");
         static NETWORK: OnceLock<Arc<Network>> = OnceLock::new();
         if let Some(network) = NETWORK.get() {
             return Ok(Arc::clone(network));
         }
-        let network = Self::read(FILE, |_, _| true)?;
+        let network = Self::read(Data::Network.bytes(), |_, _| true)?;
         Ok(Arc::clone(NETWORK.get_or_init(|| network.into())))
     }
 

@@ -252,8 +252,9 @@ impl Network {
     #[inline(always)]
     fn heed_the_rules<K: Infer>(&self, kernel: K, boards: &[Board], risks: &mut [f32]) {
         let (discount, mut nearly_full) = (self.discount(), 0_u32);
+        let most = discount * discount;
         for (place, (&board, risk)) in boards.iter().zip(&mut *risks).enumerate() {
-            *risk = risk.min(discount * discount);
+            *risk = if *risk < most { *risk } else { most };
             nearly_full |= u32::from(kernel.empty_mask(board).count_ones() == 1) << place;
         }
         while nearly_full != 0 {

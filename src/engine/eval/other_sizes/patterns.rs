@@ -2,6 +2,7 @@
 //! number of moves that the game has left. `examples/patterns.rs` trains them.
 
 use super::recent::Recent;
+use crate::engine::platform::Data;
 use crate::game::{Grid, Nibbles, Size};
 
 /// The cells of each pattern, on a packed board. Each is read on all four mirror images.
@@ -44,8 +45,8 @@ pub fn selected(nibbles: Nibbles, board: u64) -> [u32; READS] {
 impl Patterns {
     pub const SIZE: Size = Size::new(3, 4).expect("3x4 is a size");
 
-    pub fn embedded() -> Self {
-        Self::from_bytes(tilefish_data::PATTERNS_3X4).expect("the shipped weights are whole")
+    pub fn embedded() -> Option<Self> {
+        Self::from_bytes(Data::Patterns.bytes())
     }
 
     pub fn from_bytes(bytes: &'static [u8]) -> Option<Self> {

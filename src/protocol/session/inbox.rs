@@ -3,16 +3,11 @@
 //! The position never depends on a search, so it is kept here, as of the last line read. That
 //! makes every queued task small, however long its line was.
 
-use std::{
-    collections::VecDeque,
-    io,
-    time::{Duration, Instant},
-};
+use std::{collections::VecDeque, time::Duration};
 
-use super::stdin::Stdin;
-use crate::engine::Limits;
+use super::Wire;
+use crate::engine::{Limits, platform::Instant};
 use crate::game::{Grid, Move, Position, Side};
-use crate::notation::file::LineBuffer;
 use crate::protocol::{Command, Dialect, Verb};
 
 /// Commands that may wait behind a search. One more fills the queue.
@@ -50,9 +45,8 @@ pub struct Go {
     pub limits: Result<Limits, String>,
 }
 
-pub struct Inbox {
-    stdin: Stdin,
-    lines: LineBuffer,
+pub struct Inbox<W> {
+    pub wire: W,
     queue: VecDeque<Task>,
     position: Option<Position<Grid>>,
     was_refused: bool,
@@ -62,11 +56,10 @@ pub struct Inbox {
     next_look: Instant,
 }
 
-impl Inbox {
-    pub fn new() -> Self {
+impl<W: Wire> Inbox<W> {
+    pub fn new(wire: W) -> Self {
         Self {
-            stdin: Stdin::new(io::stdin()),
-            lines: LineBuffer::new(encoding_rs::UTF_8),
+            wire,
             queue: VecDeque::new(),
             position: None,
             was_refused: false,
@@ -77,16 +70,14 @@ impl Inbox {
         }
     }
 
-    /// Waits for the next task. There is none after `quit` or the end of the input.
+    /// Waits for the next task. There is none after `quit` or the end of the input, or if the wire cannot wait.
     pub fn next_task(&mut self) -> Option<Task> {
         let mut task = self.queue.pop_front();
         while task.is_none() && !self.has_ended() {
             match self.take_line() {
                 Some(taken) => task = taken,
-                None => {
-                    self.read(None);
-                    self.next_look = Instant::now() + FIRST_LOOK;
-                }
+                None if self.wire.wait() => self.next_look = Instant::now() + FIRST_LOOK,
+                None => break,
             }
         }
         task
@@ -106,7 +97,7 @@ impl Inbox {
             match self.take_line() {
                 Some(Some(Task::IsReady)) => pings += 1,
                 Some(task) => self.queue.extend(task),
-                None if self.read(Some(patience)) => {}
+                None if self.wire.look(patience) => {}
                 None => {
                     self.next_look = now + BETWEEN_LOOKS;
                     break;
@@ -128,20 +119,14 @@ impl Inbox {
     }
 
     fn has_ended(&self) -> bool {
-        self.quit_at.is_some() || self.lines.is_done()
-    }
-
-    fn read(&mut self, patience: Option<Duration>) -> bool {
-        let chunk = self.stdin.read(patience);
-        chunk.map(|chunk| self.lines.feed(chunk)).is_some()
+        self.quit_at.is_some() || self.wire.has_ended()
     }
 
     /// Takes a line if one has come, and gives its task if it has one.
     fn take_line(&mut self) -> Option<Option<Task>> {
-        let (number, text, part) = self.lines.pop()?;
+        let (_, text, part) = self.wire.line()?;
         // Joined files keep their byte-order marks.
         let text = text.trim_start_matches('\u{feff}');
-        log::debug!("line {number}: {text}");
         let command = match part {
             0 => Command::parse(text).map_err(|error| error.to_string()),
             1 => Err("the line is over 1 MiB long".to_owned()),

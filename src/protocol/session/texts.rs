@@ -26,7 +26,7 @@ pub fn help(outbox: &mut Outbox) {
 
 pub fn handshake(dialect: Dialect, outbox: &mut Outbox) {
     for (field, value) in [
-        ("name", super::NAME),
+        ("name", protocol::NAME),
         ("author", "the Tilefish developers"),
         ("protocol", &protocol::VERSION.to_string()),
         ("sizes", protocol::ALL_SIZES),

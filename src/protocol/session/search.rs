@@ -1,12 +1,9 @@
 //! Answers one `go`: its error if any, its `info` lines and exactly one `bestmove`.
 
-use std::{
-    io,
-    time::{Duration, Instant},
-};
+use std::{io, time::Duration};
 
-use super::{inbox::Go, inbox::Inbox, inbox::NO_POSITION, outbox::Outbox};
-use crate::engine::{Analysis, Engine, Limits, Watcher};
+use super::{Wire, inbox::Go, inbox::Inbox, inbox::NO_POSITION, outbox::Outbox};
+use crate::engine::{Analysis, Engine, Limits, Watcher, platform::Instant};
 use crate::game::Size;
 use crate::notation::words::printable;
 use crate::protocol::{Info, Reply, Score};
@@ -19,7 +16,7 @@ const IDLE_WAIT: Duration = Duration::from_millis(10);
 pub fn answer(
     go: Go,
     engine: &mut Engine,
-    inbox: &mut Inbox,
+    inbox: &mut Inbox<impl Wire>,
     outbox: &mut Outbox,
 ) -> io::Result<()> {
     let started = Instant::now();
@@ -104,8 +101,8 @@ fn report(analysis: &Analysis, Wording { shows_risk, size }: Wording, outbox: &m
 }
 
 /// Tends the input and the output from inside a search.
-struct Attendant<'a> {
-    inbox: &'a mut Inbox,
+struct Attendant<'a, W> {
+    inbox: &'a mut Inbox<W>,
     outbox: &'a mut Outbox,
     number: u64,
     infinite: bool,
@@ -116,10 +113,10 @@ struct Attendant<'a> {
     failure: Option<io::Error>,
 }
 
-impl Attendant<'_> {
+impl<W: Wire> Attendant<'_, W> {
     fn flush(&mut self) {
         if self.failure.is_none() {
-            self.failure = self.outbox.flush().err();
+            self.failure = self.outbox.flush(&mut self.inbox.wire).err();
         }
     }
 
@@ -131,7 +128,7 @@ impl Attendant<'_> {
     }
 }
 
-impl Watcher for Attendant<'_> {
+impl<W: Wire> Watcher for Attendant<'_, W> {
     fn should_stop(&mut self, elapsed: Duration, idle: bool) -> bool {
         let now = self.started + elapsed;
         let patience = if idle { IDLE_WAIT } else { Duration::ZERO };

@@ -1,0 +1,29 @@
+// The service worker that keeps the static board for use offline. The build fills in SITE.
+// A new version takes over once the old one's pages are closed, so no page mixes the two.
+
+const SITE = { version: "", files: [""] };
+const worker = /** @type {ServiceWorkerGlobalScope} */ (/** @type {unknown} */ (self));
+const { scope } = worker.registration;
+const PREFIX = `tilefish-site ${scope} `;
+const CACHE = PREFIX + SITE.version;
+
+/** Some hosts redirect index.html to its folder. @param {string} url */
+const addressOf = (url) => url.replace(/[?#].*/, "").replace(/\/index\.html$/, "/");
+
+worker.addEventListener("install", (event) => {
+  const requests = SITE.files.map((name) => new Request(addressOf(new URL(name, scope).href), { cache: "no-cache" }));
+  event.waitUntil(caches.open(CACHE).then((cache) => cache.addAll(requests)));
+});
+
+worker.addEventListener("activate", (event) => {
+  const isStale = (/** @type {string} */ name) => name.startsWith(PREFIX) && name !== CACHE;
+  const forgotten = caches.keys().then((names) => Promise.all(names.filter(isStale).map((name) => caches.delete(name))));
+  event.waitUntil(forgotten.then(() => worker.clients.claim()));
+});
+
+worker.addEventListener("fetch", (event) => {
+  const { request } = event;
+  const address = addressOf(request.url);
+  if (request.method !== "GET" || !address.startsWith(scope) || !SITE.files.includes(address.slice(scope.length) || "index.html")) return;
+  event.respondWith(caches.match(address, { cacheName: CACHE, ignoreVary: true }).then((kept) => kept ?? fetch(request)));
+});

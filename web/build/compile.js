@@ -1,0 +1,58 @@
+// Compiles the WebAssembly module, and packs files for the download.
+
+import { execFileSync } from "node:child_process";
+import { existsSync, readFileSync, writeFileSync } from "node:fs";
+import { homedir } from "node:os";
+import { delimiter, join } from "node:path";
+import { fileURLToPath } from "node:url";
+import { gzipSync } from "node:zlib";
+
+export const ROOT = fileURLToPath(new URL("../..", import.meta.url));
+const TARGET = "wasm32-unknown-unknown";
+const OWN_RUST = join(ROOT, "target", "wasm-rust");
+
+/** Each name of `web/src/files.js`, and the file that it packs. */
+const DATA = { "small.pack": "web/small.net", "full.pack": "assets/default.net", "3x4.pack": "data/3x4.weights" };
+
+/** A PATH whose Rust compiles to WebAssembly. If the user's does not, conda-forge's goes into `target/`. */
+export function rustPath() {
+  const library = execFileSync("rustc", ["--print", "target-libdir", "--target", TARGET], { encoding: "utf8" });
+  if (existsSync(library.trim())) return process.env.PATH;
+  if (!existsSync(join(OWN_RUST, "lib", "rustlib", TARGET))) {
+    try {
+      execFileSync("micromamba", ["create", "-qy", "-p", OWN_RUST, "-c", "conda-forge", "rust", `rust-std-${TARGET}`], { stdio: ["ignore", 2, 2] });
+    } catch (cause) {
+      throw new Error(`Rust has no WebAssembly target. Run \`rustup target add ${TARGET}\`, or install micromamba.`, { cause });
+    }
+  }
+  return join(OWN_RUST, "bin") + delimiter + process.env.PATH;
+}
+
+/**
+ * Runs cargo on the module's crate.
+ * @param {string} command
+ * @param {string[]} words
+ */
+export function cargo(command, ...words) {
+  // A panic's message holds a path, which must not tell of the machine that built it.
+  const flags = ["-Ctarget-feature=+simd128", "-Clink-arg=-zstack-size=4194304", `--remap-path-prefix=${homedir()}=~`];
+  execFileSync("cargo", [command, "--locked", "--package=tilefish-wasm", `--target=${TARGET}`, "--target-dir=target/web", ...words], {
+    cwd: ROOT,
+    env: { ...process.env, PATH: rustPath(), CARGO_ENCODED_RUSTFLAGS: flags.join("\x1f") },
+    stdio: ["ignore", 2, 2],
+  });
+}
+
+/**
+ * Writes a module and all the data into a folder. They are gzipped here, since not every host would
+ * do it. A name that ended in .gz would make some hosts unpack them on the way.
+ * @param {"engine" | "board"} module
+ * @param {string} folder
+ */
+export function writePacks(module, folder) {
+  cargo("build", "--profile=wasm", ...(module === "board" ? ["--features=board"] : []));
+  const files = { [`${module}.pack`]: `target/web/${TARGET}/wasm/tilefish_wasm.wasm`, ...DATA };
+  for (const [name, source] of Object.entries(files)) {
+    writeFileSync(join(folder, name), gzipSync(readFileSync(join(ROOT, source)), { level: 9 }));
+  }
+}

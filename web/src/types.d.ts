@@ -1,0 +1,70 @@
+export type Slide = "up" | "down" | "left" | "right";
+
+/** Rows of tile values, from 2x2 to 8x8, with 0 or null for an empty cell. Or one line of text, such as "2 0/0 4". */
+export type Board = string | readonly (readonly (number | null)[])[];
+
+/** The first limit that is reached ends a search. With none, it takes 200 ms. */
+export interface Limits {
+  /** Milliseconds for this move. */
+  movetime?: number;
+  /** Milliseconds left for the whole game, and added after each move. */
+  time?: number;
+  inc?: number;
+  depth?: number;
+  nodes?: number;
+  /** Cancels the search. Its promise rejects with the signal's reason. */
+  signal?: AbortSignal;
+}
+
+export interface ScoredMove {
+  move: Slide;
+  /** The risk of losing, from 0 to 1, or null under rules that the network did not learn. */
+  risk: number | null;
+  /** Higher is better. It is null if the search has proved a loss. */
+  value: number | null;
+  /** The most moves that are left, if the search has proved a loss. */
+  loss: number | null;
+}
+
+export interface Analysis {
+  /** Null if the game is over. */
+  bestMove: Slide | null;
+  depth: number;
+  nodes: number;
+  /** Every legal slide, best first. */
+  moves: ScoredMove[];
+}
+
+export type OptionValue = string | number | boolean;
+
+export interface LoadOptions {
+  /** By default "small". "full" fetches all the data of the native engine. */
+  network?: "small" | "full";
+  /** Options of the protocol, such as { Goal: 2048 }. */
+  options?: Readonly<Record<string, OptionValue>>;
+}
+
+export interface SendOptions {
+  /** Is given each line of the answer as it comes. */
+  onLine?: (line: string) => void;
+  /** Acts as a `stop` for these lines alone. */
+  signal?: AbortSignal;
+}
+
+/** An engine on a thread of its own. Calls take their turns, and one that is refused changes nothing. */
+export declare class Engine {
+  private constructor();
+  static load(options?: LoadOptions): Promise<Engine>;
+  /** The best slide, or null if the game is over. */
+  bestMove(board: Board, limits?: Limits): Promise<Slide | null>;
+  analyse(board: Board, limits?: Limits): Promise<Analysis>;
+  setOption(name: string, value: OptionValue): Promise<void>;
+  /** Forgets all that earlier searches left. */
+  newGame(): Promise<void>;
+  /** Sends lines of the protocol, and gives all the lines that answer them. */
+  send(lines: string, options?: SendOptions): Promise<string[]>;
+  /** The bytes of memory that the WebAssembly module holds. */
+  readonly memory: number;
+  /** Ends the thread. Calls that are unanswered reject. */
+  close(): void;
+}
