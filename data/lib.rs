@@ -5,3 +5,6 @@
 
 /// The weights of the 3x4 evaluator.
 pub static PATTERNS_3X4: &[u8] = include_bytes!("3x4.weights");
+
+/// The table of the 4x4 crises.
+pub static CRISES: &[u8] = include_bytes!("4x4-10.table");

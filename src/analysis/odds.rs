@@ -13,7 +13,7 @@ use super::judge::{EFFORT, Judge};
 use super::record::{Ending, GameRecord};
 use super::stats::{Estimate, Outcome, tile_rate};
 use crate::engine::platform::{Instant, together};
-use crate::engine::solve::{Prospects, Table};
+use crate::engine::solve::{Crisis, Prospects, Table};
 use crate::engine::{Engine, EngineOption, Evaluator, Limits};
 use crate::game::{AnyBoard, Direction, Game, Grid, Move, Size};
 use crate::notation::{LARGEST_GOAL, parse_tile};
@@ -65,6 +65,8 @@ pub struct Odds {
     pub games: u64,
     /// Whether they come from a table, and not from playouts.
     pub is_exact: bool,
+    /// The slides whose figures come from the table of crises.
+    pub planned: Vec<Direction>,
     /// That of the slide which the engine plays.
     pub overall: Estimate,
     /// The engine's own choice first, and then the best first.
@@ -81,6 +83,7 @@ impl Odds {
             "board": self.board.to_string(),
             "size": self.board.size().to_string(),
             "exact": self.is_exact,
+            "from_table": Vec::from_iter(self.planned.iter().map(|slide| slide.name())),
             "tile": self.tile,
             "games": self.games,
             "bestmove": self.moves.first().map_or("none", |best| best.0.name()),
@@ -186,6 +189,20 @@ impl Playouts {
             false => settled,
         };
         let mut moves = Vec::from_iter(slides.into_iter().zip((0..).map(estimate)));
+        let table = hands[0]
+            .engine
+            .crisis_table()
+            .filter(|_| matches!(self.player, Player::Careful));
+        let mut planned = Vec::new();
+        for (slide, odds) in &mut moves {
+            let crisis = board
+                .slide(*slide)
+                .and_then(|(after, _)| Crisis::of(after.as_board()?));
+            if let Some(chance) = crisis.and_then(|crisis| table.as_ref()?.chance(crisis, tile)) {
+                *odds = Estimate::exact(chance);
+                planned.push(*slide);
+            }
+        }
         moves.sort_by(|a, b| b.1.value.total_cmp(&a.1.value));
         moves.sort_by_key(|&(slide, _)| choice != Some(Move::Slide(slide)));
         Ok(Odds {
@@ -193,6 +210,7 @@ impl Playouts {
             tile,
             games: rounds.len() as u64,
             is_exact: false,
+            planned,
             overall: moves.first().map_or(settled, |best| best.1),
             moves,
         })
@@ -219,6 +237,7 @@ impl Playouts {
                 tile,
                 games: 0,
                 is_exact: true,
+                planned: Vec::new(),
                 overall,
                 moves: moves.collect(),
             }

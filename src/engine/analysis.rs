@@ -29,8 +29,10 @@ pub struct Analysis {
     pub depth: u32,
     /// The boards that it asked the evaluator about.
     pub nodes: u64,
-    /// The boards that a table of perfect play answered for.
+    /// The boards that a table answered for.
     pub table_hits: u64,
+    /// Whether the lines are those of perfect play.
+    pub is_exact: bool,
     /// How long it took.
     pub time: Duration,
     #[doc(hidden)]
@@ -41,21 +43,22 @@ pub struct Analysis {
 impl Analysis {
     pub(super) fn new(job: &Job, progress: &Progress, helpers_nodes: u64, time: Duration) -> Self {
         let risks = matches!(&job.evaluator, AnyEvaluator::Network(network) if network.rules == job.request.settings.rules);
-        let lines = progress
-            .moves
-            .iter()
-            .take(job.request.settings.multi_pv)
-            .map(|root| Line {
-                first_move: root.played,
-                value: root.value,
-                loss_in: root.loss_in,
-                // Clutter is no risk, so a value that holds some cannot be shown as one.
-                risk: risks.then_some(if job.request.settings.counts_clutter {
-                    0.0 - root.static_value
-                } else {
-                    0.0 - root.value
-                }),
-            });
+        let lines = progress.moves.iter().take(4).map(|root| Line {
+            first_move: root.played,
+            value: root.value,
+            loss_in: root.loss_in,
+            // Clutter is no risk, so a value that holds some cannot be shown as one.
+            risk: risks.then_some(if job.request.settings.counts_clutter {
+                0.0 - root.static_value
+            } else {
+                0.0 - root.value
+            }),
+        });
+        let mut lines = ArrayVec::from_iter(lines);
+        let table_hits = job
+            .planned
+            .overrule(&mut lines, job.request.settings.multi_pv);
+        lines.truncate(job.request.settings.multi_pv);
         // Sampling the table would be much of the cost of a short search, which hardly fills it.
         let hashfull = if progress.nodes > 20_000 {
             job.table.fullness(job.part(), 500)
@@ -65,10 +68,11 @@ impl Analysis {
         Self {
             depth: progress.depth,
             nodes: progress.nodes + helpers_nodes,
-            table_hits: 0,
+            table_hits,
+            is_exact: false,
             time,
             hashfull,
-            lines: lines.collect(),
+            lines,
         }
     }
 

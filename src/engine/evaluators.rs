@@ -106,6 +106,10 @@ impl StagedEvaluator {
         })
     }
 
+    pub fn is(&self, network: &Arc<Network>) -> bool {
+        matches!(&self.0[0].1, AnyEvaluator::Network(own) if Arc::ptr_eq(own, network))
+    }
+
     /// The rules that it learned, if it is a network.
     pub fn learned(&self) -> Option<Rules> {
         match &self.0[0].1 {

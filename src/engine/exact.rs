@@ -38,13 +38,16 @@ impl Engine {
             return None;
         }
         self.exact_lines(position.board, limits, time, started)
-            .unwrap_or_else(|error| {
-                let error = Some(error.to_string());
-                if self.last_warning != error {
-                    (self.warning, self.last_warning) = (error.clone(), error);
-                }
-                None
-            })
+            .unwrap_or_else(|error| self.warn(&error))
+    }
+
+    /// Says once what is wrong with a table, and gives nothing in its place.
+    pub(super) fn warn<T>(&mut self, error: &io::Error) -> Option<T> {
+        let error = Some(error.to_string());
+        if self.last_warning != error {
+            (self.warning, self.last_warning) = (error.clone(), error);
+        }
+        None
     }
 
     fn exact_lines(
@@ -83,6 +86,7 @@ impl Engine {
             depth: 1,
             nodes: hits,
             table_hits: hits,
+            is_exact: true,
             time: started.elapsed(),
             hashfull: 0,
             lines: lines.collect(),

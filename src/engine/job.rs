@@ -3,6 +3,7 @@
 use std::{io, sync::Arc};
 
 use super::eval::{AnyEvaluator, Cache, other_sizes::GridCache};
+use super::planned::Planned;
 use super::search::{Age, Claims, HashTable, Hooks, Part, Progress, Request, Stack};
 use crate::game::{AnySize, Board, CpuPath, Grid, with_kernel};
 
@@ -30,6 +31,7 @@ impl Workspace {
 pub struct Job {
     pub request: Request,
     pub evaluator: AnyEvaluator,
+    pub planned: Planned,
     pub path: CpuPath,
     pub table: Arc<HashTable>,
     pub age: Age,

@@ -9,6 +9,7 @@ mod helpers;
 mod job;
 mod limits;
 mod options;
+mod planned;
 pub mod platform;
 mod search;
 pub mod solve;
@@ -36,7 +37,7 @@ pub use options::{OptionError, option_lines};
 use platform::Instant;
 use search::{Age, HashTable, MAX_DEPTH, Request, Settings, Timer};
 pub use search::{Pruning, Spawner};
-use solve::Shelf;
+use solve::{CrisisTable, Shelf};
 pub use typed::{EngineOption, Evaluator};
 pub use watch::Watcher;
 use watch::{Callback, Supervisor, Unwatched};
@@ -61,6 +62,8 @@ pub struct Engine {
     network: Arc<Network>,
     /// The weights for 3x4, which a page may have been given none of.
     patterns: Option<Patterns>,
+    /// The table of crises that goes with `network`.
+    crises: Option<Arc<CrisisTable>>,
     shelf: Shelf,
     /// What is wrong with a table: until it is taken, and for good, so that it is said once.
     warning: Option<String>,
@@ -100,7 +103,10 @@ impl Engine {
 
     #[doc(hidden)]
     pub fn try_new() -> io::Result<Self> {
-        Self::with_network(Network::embedded()?)
+        Ok(Self {
+            crises: CrisisTable::embedded(),
+            ..Self::with_network(Network::embedded()?)?
+        })
     }
 
     #[doc(hidden)]
@@ -117,6 +123,7 @@ impl Engine {
             evaluators,
             network,
             patterns: Patterns::embedded(),
+            crises: None,
             shelf: Shelf::default(),
             warning: None,
             last_warning: None,
@@ -217,13 +224,14 @@ impl Engine {
         result
     }
 
-    /// Makes the system supply all the memory now, so that no search waits for it.
+    /// Makes the system supply all the memory now, and reads a table of crises, so that no search waits for them.
     #[doc(hidden)]
     pub fn prepare(&mut self) {
         if !std::mem::replace(&mut self.prepared, true) {
             self.table.prepare(usize::MAX);
             self.workspace.cache.clear();
         }
+        self.crisis_table();
     }
 
     /// Whether the evaluator is the default one.
@@ -316,6 +324,7 @@ impl Engine {
             settings: self.settings,
         };
         Job {
+            planned: self.planned(position),
             request,
             evaluator,
             path: self.path,

@@ -89,6 +89,7 @@ const OPTIONS: &[(&str, Kind)] = &[
     ("Cuts", Switch(|s| &mut s.cuts)),
     ("Ordering", Switch(|s| &mut s.ordering)),
     ("Table", Switch(|s| &mut s.table)),
+    ("Crises", Switch(|s| &mut s.crises)),
     ("PlacementCost", Number(|s| s.placement_cost.into(), [4.0, 64.0], Refused, |s, v| s.placement_cost = v as i32)),
     ("RiskBonus", Number(|s| s.risk_bonus.into(), [0.0, 24.0], Refused, |s, v| s.risk_bonus = v as i32)),
     ("LagCost", Number(|s| s.lag_cost.into(), [0.0, 4096.0], Refused, |s, v| s.lag_cost = v as i32)),

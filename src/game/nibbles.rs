@@ -4,7 +4,7 @@
 
 use std::sync::LazyLock;
 
-use super::{Grid, Size};
+use super::{Board, Grid, Size};
 
 /// For each row: the row after a slide toward its first cell, and above it a quarter of the points.
 static SLID: LazyLock<Box<[u32; 1 << 16]>> = LazyLock::new(|| {
@@ -46,6 +46,17 @@ impl Nibbles {
         })
     }
 
+    #[inline(always)]
+    pub fn usual() -> Self {
+        Self::new(Size::USUAL).expect("4x4 fits")
+    }
+
+    /// The 4x4 board that was packed.
+    #[inline(always)]
+    pub fn unpack(board: u64) -> Board {
+        Board(std::array::from_fn(|cell| (board >> (4 * cell) & 15) as u8))
+    }
+
     /// A grid of at most four rows and columns, with no exponent above 15.
     #[inline(always)]
     pub fn pack(grid: Grid) -> u64 {
@@ -61,6 +72,15 @@ impl Nibbles {
     pub fn empty(self, board: u64) -> u64 {
         let pairs = board | board >> 2;
         !(pairs | pairs >> 1) & self.cells
+    }
+
+    /// How many of all sixteen cells are empty.
+    #[inline(always)]
+    pub fn empty_cells(board: u64) -> usize {
+        let pairs = board | board >> 2;
+        let flags = !(pairs | pairs >> 1) & 0x1111_1111_1111_1111;
+        // No board is all empty, so the sum fits the top cell.
+        (flags.wrapping_mul(0x1111_1111_1111_1111) >> 60) as usize
     }
 
     /// The board with `exponent` on each of its empty cells in turn.

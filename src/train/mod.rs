@@ -1,8 +1,9 @@
-//! Makes weights: trains the network, and tunes the classic evaluators.
+//! Makes weights and tables: trains the network, tunes the classic evaluators, and solves the crises.
 
 mod adam;
 mod census;
 mod checkpoint;
+pub mod crises;
 mod formation;
 mod gradient;
 mod learner;

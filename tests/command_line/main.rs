@@ -6,6 +6,10 @@ pub mod common;
 mod arena;
 mod best;
 mod board;
+#[cfg(unix)]
+mod crises;
+#[cfg(unix)]
+mod home;
 #[cfg(target_os = "linux")]
 mod memory;
 mod notations;

@@ -1,51 +1,17 @@
 //! Boards that are not 4x4, their tables, and other odds, through every command.
 
-use std::{fs, path::Path, process::Command, thread, time::Duration};
+use std::{fs, thread, time::Duration};
 
 use serde_json::Value;
 use tempfile::tempdir;
 
-use crate::common::*;
+use crate::{common::*, home::*};
 
 const STARTER: &str = concat!(
     "python3+",
     env!("CARGO_MANIFEST_DIR"),
     "/scripts/starter_bot.py"
 );
-
-/// Starts a command line in a folder that is its home too. `+` stands for a space inside a word.
-fn start(home: &Path, line: &str) -> Process {
-    let words = line.split_whitespace().map(|word| {
-        word.replace('+', " ")
-            .replace("SELF", &format!("'{BINARY}'"))
-    });
-    Process::spawn(
-        Command::new(BINARY)
-            .args(words)
-            .current_dir(home)
-            .env("HOME", home)
-            .env_remove("XDG_CACHE_HOME"),
-    )
-}
-
-#[track_caller]
-fn succeed(home: &Path, line: &str, input: &str) -> Output {
-    let output = start(home, line).finish(input.as_bytes());
-    assert_eq!(output.status, Some(0), "{line}: {}", output.stderr);
-    output
-}
-
-#[track_caller]
-fn json(home: &Path, line: &str, input: &str) -> Value {
-    objects(&succeed(home, line, input).stdout).remove(0)
-}
-
-#[track_caller]
-fn refusal(home: &Path, line: &str) -> String {
-    let output = start(home, line).finish(b"");
-    assert!(matches!(output.status, Some(1 | 2)), "{line}");
-    output.stderr + &output.stdout
-}
 
 fn number(value: &Value) -> f64 {
     value

@@ -12,7 +12,7 @@ const TARGET = "wasm32-unknown-unknown";
 const OWN_RUST = join(ROOT, "target", "wasm-rust");
 
 /** Each name of `web/src/files.js`, and the file that it packs. */
-const DATA = { "small.pack": "web/small.net", "full.pack": "assets/default.net", "3x4.pack": "data/3x4.weights" };
+const DATA = { "small.pack": "web/small.net", "full.pack": "assets/default.net", "3x4.pack": "data/3x4.weights", "crises.pack": "data/4x4-10.table" };
 
 /** A PATH whose Rust compiles to WebAssembly. If the user's does not, conda-forge's goes into `target/`. */
 export function rustPath() {

@@ -2,5 +2,5 @@
 
 export const NETWORKS = {
   small: () => [new URL("./small.pack", import.meta.url)],
-  full: () => [new URL("./full.pack", import.meta.url), new URL("./3x4.pack", import.meta.url)],
+  full: () => [new URL("./full.pack", import.meta.url), new URL("./3x4.pack", import.meta.url), new URL("./crises.pack", import.meta.url)],
 };

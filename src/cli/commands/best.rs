@@ -42,8 +42,10 @@ struct Answer {
     bestmove: String,
     depth: u32,
     nodes: u64,
-    /// Whether a table gave the answer.
+    /// Whether a table of perfect play gave the answer.
     exact: bool,
+    /// The slides whose figures come from a table.
+    tbhits: u64,
     moves: ByMove,
     #[serde(skip_serializing_if = "Option::is_none")]
     risks: Option<ByMove>,
@@ -95,7 +97,8 @@ pub fn run(arguments: Arguments) -> anyhow::Result<ExitCode> {
                     bestmove,
                     depth: analysis.depth,
                     nodes: analysis.nodes,
-                    exact: analysis.table_hits > 0,
+                    exact: analysis.is_exact,
+                    tbhits: analysis.table_hits,
                     moves: ByMove(values.collect()),
                     risks: engine
                         .knows_risk(board.size())

@@ -123,17 +123,21 @@ fn text(odds: &Odds) -> String {
         };
         return format!("{tile}: {}%, since {why}", percent(overall.value));
     }
+    let spread = |slide, chance| match odds.planned.contains(&slide) {
+        true => "by a table".into(),
+        false => interval(chance, percent),
+    };
     let mut text = format!(
         "{tile}: {}% ({}), from {} for each slide",
         percent(overall.value),
-        interval(overall, percent),
+        spread(odds.moves[0].0, overall),
         counted(games as usize, "playout")
     );
     for &(slide, chance) in &odds.moves {
         text += &format!(
             "\n  {slide:5} {:>5}% ({})",
             percent(chance.value),
-            interval(chance, percent)
+            spread(slide, chance)
         );
     }
     text

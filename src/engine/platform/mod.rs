@@ -18,6 +18,7 @@ pub use system::{Instant, sleep, spawn_thread};
 pub enum Data {
     Network,
     Patterns,
+    Crises,
 }
 
 /// Has each worker do `work` at the same time, and returns all that they made, in no order. The

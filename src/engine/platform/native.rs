@@ -16,6 +16,7 @@ impl Data {
         match self {
             Self::Network => NETWORK,
             Self::Patterns => tilefish_data::PATTERNS_3X4,
+            Self::Crises => tilefish_data::CRISES,
         }
     }
 }

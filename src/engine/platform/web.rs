@@ -59,7 +59,7 @@ static GIVEN: [OnceLock<Vec<u8>>; Data::ALL.len()] = [const { OnceLock::new() };
 
 impl Data {
     /// In the order in which the host gives them.
-    pub const ALL: [Self; 2] = [Self::Network, Self::Patterns];
+    pub const ALL: [Self; 3] = [Self::Network, Self::Patterns, Self::Crises];
 
     /// Empty until they are given.
     pub fn bytes(self) -> &'static [u8] {

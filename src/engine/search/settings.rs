@@ -51,6 +51,8 @@ pub struct Settings {
     pub cuts: bool,
     pub ordering: bool,
     pub table: bool,
+    /// Whether a table of crises may overrule the search.
+    pub crises: bool,
     /// What a placement costs beyond its unlikeliness, in budget units.
     pub placement_cost: i32,
     /// Budget gained for each doubling of a board's risk, in budget units.
@@ -90,6 +92,7 @@ impl Default for Settings {
             cuts: true,
             ordering: true,
             table: true,
+            crises: true,
             placement_cost: 12,
             risk_bonus: 8,
             lag_cost: 112,

@@ -8,6 +8,8 @@ const MAGIC: &[u8; 8] = b"TFISHTAB";
 const VERSION: u32 = 1;
 /// The goal of a table that holds the best score, and the best chance of every tile.
 const EVERY_GOAL: u64 = 0;
+/// That of a table of crises.
+const NEXT_LARGE_TILE: u64 = 512;
 /// The bytes of a file's stamp.
 pub const STAMP: u64 = 34;
 
@@ -18,12 +20,17 @@ pub fn damaged() -> io::Error {
 /// What a file starts with: the magic, the version, the rules, the goal, and their checksum.
 pub fn stamp(rules: Rules) -> Vec<u8> {
     let size = [rules.size.rows() as u8, rules.size.columns() as u8];
+    let goal = if rules.size == Size::USUAL {
+        NEXT_LARGE_TILE
+    } else {
+        EVERY_GOAL
+    };
     let mut bytes = [
         MAGIC,
         &VERSION.to_le_bytes()[..],
         &size,
         &rules.four_chance.to_le_bytes(),
-        &EVERY_GOAL.to_le_bytes(),
+        &goal.to_le_bytes(),
     ]
     .concat();
     bytes.extend(crc32fast::hash(&bytes).to_le_bytes());

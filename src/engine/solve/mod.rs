@@ -1,6 +1,8 @@
-//! Exact play: the solver, and the tables that it makes. `docs/tables.md` explains both.
+//! Tables: the solver of small games, and what is stored of those and of the 4x4 crises. `docs/tables.md` explains them.
 
-mod codec;
+pub mod codec;
+mod crises;
+mod crisis;
 mod layers;
 mod shelf;
 mod solver;
@@ -8,6 +10,8 @@ mod table;
 #[cfg(test)]
 mod tests;
 
+pub use crises::{CrisisTable, Heading};
+pub use crisis::{CRISES, Crisis, LARGE};
 pub use shelf::{SOLVED_AT_ONCE, Shelf, cache_folder};
 pub use solver::{MOST_CELLS, Step, solve};
 pub use table::{Prospects, Summary, Table};

@@ -1,13 +1,13 @@
 //! Where tables are found: in a folder of the user's choice, in the cache folder, or in memory.
 
 use std::{
-    fs::File,
+    fs::{self, File},
     io::{self, Cursor},
     path::PathBuf,
     sync::{Arc, Mutex, PoisonError},
 };
 
-use super::{MOST_CELLS, Table, solve, table::refusal};
+use super::{CrisisTable, MOST_CELLS, Table, codec::check_stamp, solve, table::refusal};
 use crate::game::Rules;
 
 /// A game on so few cells is solved in milliseconds, whenever it is asked about.
@@ -21,6 +21,7 @@ pub fn cache_folder() -> Option<PathBuf> {
 }
 
 type Open = (Rules, Arc<Table>);
+type Sought = (Rules, Option<Arc<CrisisTable>>);
 
 /// The tables that have been opened. A clone shares them.
 #[derive(Clone, Default)]
@@ -28,12 +29,22 @@ pub struct Shelf {
     /// Looked in before the cache folder.
     folder: Option<PathBuf>,
     open: Arc<Mutex<Vec<Open>>>,
+    /// The last rules that a table of crises was looked for under, and what was found.
+    crises: Arc<Mutex<Option<Sought>>>,
 }
 
 impl Shelf {
     pub fn with_folder(folder: Option<PathBuf>) -> Self {
         Self {
             folder,
+            ..Self::default()
+        }
+    }
+
+    /// One that looks for no table of crises under these rules.
+    pub fn without_crises(rules: Rules) -> Self {
+        Self {
+            crises: Arc::new(Some((rules, None)).into()),
             ..Self::default()
         }
     }
@@ -70,6 +81,35 @@ impl Shelf {
         Ok(table)
     }
 
+    /// A user's table of the 4x4 crises. A file that cannot be used is an error only the first time.
+    pub fn crises(&self, rules: Rules) -> io::Result<Option<Arc<CrisisTable>>> {
+        let mut sought = self.crises.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some((_, table)) = sought.as_ref().filter(|sought| sought.0 == rules) {
+            return Ok(table.clone());
+        }
+        let (rules, table) = sought.insert((Self::table_rules(rules), None));
+        if let Some(path) = self.path(*rules) {
+            let read = || {
+                check_stamp(&mut File::open(&path)?, *rules)?;
+                CrisisTable::from_bytes(fs::read(&path)?, *rules)
+            };
+            *table = Some(
+                read()
+                    .map_err(|error| refusal(&path.display().to_string(), *rules, &error))?
+                    .into(),
+            );
+        }
+        Ok(table.clone())
+    }
+
+    fn path(&self, rules: Rules) -> Option<PathBuf> {
+        let folders = self.folder.clone().into_iter().chain(cache_folder());
+        // Opening a pipe could wait for ever.
+        folders
+            .map(|folder| folder.join(Self::file_name(rules)))
+            .find(|path| path.is_file())
+    }
+
     fn find(&self, rules: Rules) -> io::Result<Option<Table>> {
         if rules.size.area() <= SOLVED_AT_ONCE {
             let mut table = Cursor::new(Vec::new());
@@ -78,14 +118,7 @@ impl Shelf {
             })?;
             return Table::open("in memory".into(), Box::new(table), rules).map(Some);
         }
-        let mut paths = self
-            .folder
-            .clone()
-            .into_iter()
-            .chain(cache_folder())
-            .map(|folder| folder.join(Self::file_name(rules)));
-        // Opening a pipe could wait for ever.
-        let Some(path) = paths.find(|path| path.is_file()) else {
+        let Some(path) = self.path(rules) else {
             return Ok(None);
         };
         let name = path.display().to_string();

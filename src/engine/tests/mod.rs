@@ -1,5 +1,6 @@
 //! The search, its limits and its weights, through the engine's door.
 
+mod crises;
 mod goal;
 mod losses;
 mod naive;

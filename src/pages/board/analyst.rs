@@ -141,7 +141,7 @@ impl Analyst {
             .hinter
             .search(board, stakes, &Limits::movetime(time), has_left)?;
         Ok(
-            json!({ "risks": risks(board, stakes.rules, &analysis), "depth": analysis.depth, "exact": analysis.table_hits > 0 }),
+            json!({ "risks": risks(board, stakes.rules, &analysis), "depth": analysis.depth, "exact": analysis.is_exact, "hits": analysis.table_hits }),
         )
     }
 

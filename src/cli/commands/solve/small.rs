@@ -1,48 +1,22 @@
-//! `tilefish solve`: makes the table of a small board, and prints what perfect play scores.
+//! Makes the table of a small board, and prints what perfect play scores.
 
 use std::{
     collections::BTreeMap,
     fs::{self, File, TryLockError},
     io::{BufWriter, Seek, Write},
-    path::{Path, PathBuf},
+    path::Path,
     process::ExitCode,
 };
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, bail};
 use serde::Serialize;
 
+use super::Arguments;
 use crate::cli::shared::making::{progress_bar, threads_or_cores};
-use crate::cli::shared::output::{note, stdout, usage};
-use crate::cli::shared::searching::percent;
-use crate::engine::solve::{MOST_CELLS, SOLVED_AT_ONCE, Shelf, Step, Summary, cache_folder, solve};
-use crate::game::{Rules, Size};
+use crate::cli::shared::output::{note, stdout};
+use crate::engine::solve::{SOLVED_AT_ONCE, Shelf, Step, Summary, solve};
+use crate::game::Rules;
 use crate::notation::words::grouped;
-
-/// Solves a board of up to nine cells, so that the engine plays it perfectly
-///
-/// The table is kept in your cache folder, where every command finds it. That of 3x3 takes about
-/// 20 s on two cores, under 100 MB of memory, and 700 MB of disk, of which 325 MB stay. The same command again resumes.
-#[derive(clap::Args)]
-#[command(after_help = "Examples:
-  tilefish solve --size 3x3
-  tilefish solve --size 2x4 --four-chance 50 --json")]
-pub struct Arguments {
-    /// The board, such as 3x3
-    #[arg(long, value_name = "ROWSxCOLUMNS")]
-    size: Size,
-    /// The share of 4s among placed tiles
-    #[arg(long, value_name = "PERCENT", default_value_t = Rules::USUAL.four_chance, value_parser = percent)]
-    four_chance: f64,
-    /// The folder for the table, which the option TablePath then names [default: the cache folder]
-    #[arg(long, value_name = "FOLDER")]
-    out: Option<PathBuf>,
-    /// Threads [default: one for each core]
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=256))]
-    jobs: Option<u16>,
-    /// Print one JSON object in place of the text
-    #[arg(long)]
-    json: bool,
-}
 
 /// The field names are those of `--json`.
 #[derive(Serialize)]
@@ -56,25 +30,14 @@ struct Answer {
     table: Option<String>,
 }
 
-pub fn run(arguments: Arguments) -> Result<ExitCode> {
+pub fn run(arguments: &Arguments) -> Result<ExitCode> {
     let Arguments {
         size, four_chance, ..
-    } = arguments;
-    ensure!(
-        size.area() <= MOST_CELLS,
-        usage(format!(
-            "{size} has {} cells, and only boards of up to {MOST_CELLS} can be solved",
-            size.area()
-        ))
-    );
+    } = *arguments;
     let rules = Shelf::table_rules(Rules { size, four_chance });
     let mut path = None;
     if size.area() > SOLVED_AT_ONCE {
-        let folder = arguments
-            .out
-            .clone()
-            .or_else(cache_folder)
-            .context("there is no cache folder; name one with --out")?;
+        let folder = arguments.folder()?;
         let file = path.insert(folder.join(Shelf::file_name(rules)));
         if !file.exists() {
             let made = fs::create_dir_all(&folder)
@@ -83,7 +46,7 @@ pub fn run(arguments: Arguments) -> Result<ExitCode> {
             made.with_context(|| format!("cannot make {}", file.display()))?;
         }
     }
-    let table = Shelf::with_folder(arguments.out)
+    let table = Shelf::with_folder(arguments.out.clone())
         .table(rules)?
         .context("the table is not a plain file")?;
     table.verify()?;

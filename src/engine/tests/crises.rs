@@ -1,0 +1,150 @@
+//! The table of crises: its keys, its file, and how it overrules a search.
+
+use super::*;
+use crate::engine::platform::Data;
+use crate::engine::solve::{Crisis, Heading};
+
+/// Six large tiles. Left, right and down are legal.
+const SIX: &str = "16384 8192 1024 8/4096 2048 512 4/2 16 4 2/0 2 0 0";
+
+fn crisis(text: &str) -> Crisis {
+    Crisis::of(board(text)).unwrap()
+}
+
+fn file_of(mut risks: Vec<(u64, f32)>) -> Vec<u8> {
+    risks.sort_by_key(|risk| risk.0);
+    let heading = Heading {
+        large_tiles: 6,
+        solved: 9,
+        held: risks.len() as u64,
+        passes: [[1.0, 2.0]; 3],
+        formations: vec![crisis(SIX).formation()],
+    };
+    CrisisTable::file(Rules::USUAL, &[CrisisTable::part(&heading, &risks)]).unwrap()
+}
+
+fn table_of(risks: Vec<(u64, f32)>) -> Arc<CrisisTable> {
+    CrisisTable::from_bytes(file_of(risks), Rules::USUAL)
+        .unwrap()
+        .into()
+}
+
+#[test]
+fn a_key_sees_only_what_matters_until_the_next_512() {
+    let key = crisis(SIX).key();
+    for image in Grid::from(board(SIX)).images() {
+        assert_eq!(Crisis::of(image.as_board().unwrap()).unwrap().key(), key);
+    }
+    let later = crisis("8192 131072 2048 8/16384 32768 512 4/2 16 4 2/0 2 0 0");
+    assert_eq!((later.key(), later.last_tile()), (key, None));
+    assert_ne!(later.formation(), crisis(SIX).formation());
+    for other in [
+        "16384 8192 512 8/4096 2048 1024 4/2 16 4 2/0 2 0 0",
+        "16384 1024 8192 8/4096 2048 512 4/2 16 4 2/0 2 0 0",
+        &SIX.replace(" 16 ", " 256 "),
+    ] {
+        assert_ne!(crisis(other).key(), key);
+    }
+    for none in [
+        SIX.replace("512", "32768"),
+        SIX.replace("1024", "512"),
+        SIX.replace("16384 8192", "2 4"),
+    ] {
+        assert!(Crisis::of(board(&none)).is_none(), "{none}");
+    }
+}
+
+#[test]
+fn a_table_gives_back_what_it_was_given_and_nothing_else() {
+    let with_small = |number: usize| {
+        let mut board = board(SIX);
+        (0..4)
+            .for_each(|place| board.0[12 + place] = (number / 6_usize.pow(place as u32) % 6) as u8);
+        Crisis::of(board).unwrap()
+    };
+    let risk = |number: usize| 0.99_f32.powi(number as i32);
+    let table = table_of(Vec::from_iter(
+        (0..1000)
+            .step_by(3)
+            .map(|number| (with_small(number).key(), risk(number))),
+    ));
+    for number in 0..1296 {
+        let found = table.risk(with_small(number));
+        assert_eq!(found.is_some(), number < 1000 && number % 3 == 0);
+        assert!(found.is_none_or(|found| found < 1.0 && (found / risk(number) - 1.0).abs() < 2e-4));
+    }
+    let chances = [16384, 32768].map(|tile| table.chance(with_small(3), tile).is_some());
+    assert_eq!(chances, [false, true]);
+}
+
+#[test]
+fn every_cut_and_every_changed_byte_is_refused() {
+    let file = file_of(vec![(crisis(SIX).key(), 0.5), (7, 0.25)]);
+    for place in 0..file.len() {
+        let mut changed = file.clone();
+        changed[place] ^= 4;
+        for bytes in [changed, file[..place].into()] {
+            assert!(CrisisTable::from_bytes(bytes, Rules::USUAL).is_err());
+        }
+    }
+    let foreign = CrisisTable::from_bytes(file, Rules::USUAL.with_fours(50.0));
+    assert!(foreign.err().unwrap().to_string().contains("it is for"));
+}
+
+#[test]
+fn the_shipped_table_is_whole_and_has_every_crisis() {
+    let table = CrisisTable::from_bytes(Data::Crises.bytes().into(), Rules::USUAL).unwrap();
+    assert!(
+        table
+            .headings()
+            .map(|heading| heading.large_tiles)
+            .eq(solve::CRISES)
+    );
+}
+
+#[test]
+fn a_table_overrules_a_search_only_if_it_has_the_searchs_slide() {
+    let (start, mut engine) = (board(SIX), engine_with(&[("MultiPV", "4")]));
+    let mut search = |options: &[(&str, &str)], risks: &[(Move, f32)]| {
+        let key = |played| match played {
+            Move::Slide(slide) => Crisis::of(start.slide(slide).unwrap().0).unwrap().key(),
+            Move::Place(_) => unreachable!(),
+        };
+        options
+            .iter()
+            .for_each(|(name, value)| engine.set_option(name, value).unwrap());
+        engine.set_crisis_table(Some(table_of(Vec::from_iter(
+            risks.iter().map(|&(played, risk)| (key(played), risk)),
+        ))));
+        let analysis = engine.search(start, &Limits::depth(2));
+        assert!(!analysis.is_exact);
+        (
+            Vec::from_iter(
+                analysis
+                    .lines()
+                    .iter()
+                    .map(|line| (line.first_move, line.risk.unwrap())),
+            ),
+            analysis.table_hits,
+        )
+    };
+    let (plain, _) = search(&[], &[]);
+    let [first, second, third] = [0, 1, 2].map(|place| plain[place].0);
+    assert_eq!(search(&[], &[(third, 0.25)]), (plain.clone(), 0));
+
+    let both = [(first, 0.5), (third, 0.25)];
+    let (lines, hits) = search(&[], &both);
+    assert_eq!((&lines[..2], hits), (&[(third, 0.25), (first, 0.5)][..], 2));
+    let share = (1.0 - plain[1].1) / (1.0 - plain[0].1);
+    assert!(lines[2].0 == second && (1.0 - lines[2].1 - 0.5 * share).abs() < 1e-9);
+
+    assert_eq!(search(&[("MultiPV", "1")], &both), (vec![(third, 0.25)], 2));
+    for [name, other, usual] in [
+        ["Crises", "false", "true"],
+        ["Pruning", "exact", "full"],
+        ["Spawner", "adversarial", "auto"],
+    ] {
+        assert_eq!(search(&[(name, other)], &both).1, 0);
+        assert_eq!(search(&[(name, usual)], &both).1, 2);
+    }
+}
