@@ -45,9 +45,11 @@ impl Engine {
     }
 
     pub(super) fn planned(&mut self, Position { board, side }: Position<Grid>) -> Planned {
+        // A plan need not care where its tiles merge, if they all do. Elsewhere that ruins the next crisis.
+        let is_solved = |board| Crisis::of(board).and_then(Crisis::last_tile).is_some();
         let board = board
             .as_board()
-            .filter(|&board| side == Side::Slider && Crisis::of(board).is_some());
+            .filter(|&board| side == Side::Slider && is_solved(board));
         let risks = board.and_then(|board| {
             let table = self.crisis_table()?;
             Some(Direction::ALL.map(|slide| table.risk(Crisis::of(board.slide(slide)?.0)?)))

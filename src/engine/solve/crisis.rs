@@ -1,8 +1,7 @@
 //! A crisis of the 4x4 game, and the key by which its table knows a board.
 //!
 //! Tiles from 512 up are *large*. Beside five, six or seven different ones, of which one is a 512,
-//! there is little room to build the next 512. Their values hardly matter until it is made, so
-//! one table serves all the stages of the game that have as many.
+//! there is little room to build the next 512.
 
 use std::ops::RangeInclusive;
 

@@ -148,3 +148,12 @@ fn a_table_overrules_a_search_only_if_it_has_the_searchs_slide() {
         assert_eq!(search(&[(name, usual)], &both).1, 2);
     }
 }
+
+#[test]
+fn a_plan_in_which_all_tiles_merge_is_not_followed_where_some_stay() {
+    let mut engine = Engine::new();
+    let staying = board("16384 8192 4 2/4096 2048 512 8/128 128 256 2/2 2 4 0");
+    let analysis = engine.search(staying, &Limits::depth(3));
+    let left = Some(Move::Slide(Direction::Left));
+    assert_eq!((analysis.best_move(), analysis.table_hits), (left, 0));
+}
