@@ -51,6 +51,8 @@ def test_every_way_to_leave_a_game_is_undone(page):
     ]:
         leave()
         assert line_of(page) != played
+        # The undo must be stored too, however long it comes after.
+        page.evaluate("store()")
         keys(page, "z")
         assert line_of(page) == played
     expect(options(page, "Lines of this game")).to_have_count(2)

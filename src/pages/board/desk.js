@@ -42,7 +42,7 @@ function show(game, tip, at = tip) {
   if (game !== state.game) say([game.summary, game.fault].filter(Boolean).join(" "), Boolean(game.fault));
   state.games.add(game);
   Object.assign(state, { game, line: lineTo(tip) });
-  game.tip = tip.index;
+  if (game.tip !== tip.index) keep(Object.assign(game, { tip: tip.index }));
   state.line.forEach((twig, index) => {
     const next = state.line[index + 1];
     twig.slide = next?.via;
