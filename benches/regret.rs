@@ -34,9 +34,16 @@ impl Judged {
     }
 }
 
+/// One that only searches, since a table's risks are in another unit.
+fn searcher() -> Engine {
+    let mut engine = Engine::new();
+    engine.set_option("Crises", "false").unwrap();
+    engine
+}
+
 /// Runs from all stages of the games from seed 1 up.
 fn judged_runs() -> Vec<Vec<Judged>> {
-    let (mut player, mut judge) = (Engine::new(), Engine::new());
+    let (mut player, mut judge) = (searcher(), searcher());
     judge.set_option("MultiPV", "4").unwrap();
     let mut runs = Vec::new();
     for seed in 1.. {
@@ -80,7 +87,7 @@ impl Setting {
     fn new(name: String, limits: Limits) -> Self {
         Self {
             name,
-            engine: Engine::new(),
+            engine: searcher(),
             limits,
             forgets: false,
             time: Duration::ZERO,
@@ -167,6 +174,7 @@ fn main() {
         usual().with("Table", "false"),
         usual().with("Pruning", "exact"),
         usual().with("BudgetStep", "64"),
+        usual().with("SecondLook", "4096"),
         Setting {
             name: "table emptied each move".into(),
             forgets: true,

@@ -94,6 +94,7 @@ const OPTIONS: &[(&str, Kind)] = &[
     ("RiskBonus", Number(|s| s.risk_bonus.into(), [0.0, 24.0], Refused, |s, v| s.risk_bonus = v as i32)),
     ("LagCost", Number(|s| s.lag_cost.into(), [0.0, 4096.0], Refused, |s, v| s.lag_cost = v as i32)),
     ("StaticTrust", Number(|s| s.static_trust * 100.0, [0.0, 100.0], Allowed, |s, v| s.static_trust = v / 100.0)),
+    ("SecondLook", Number(|s| s.second_look.into(), [0.0, 4096.0], Refused, |s, v| s.second_look = v as i32)),
     ("BudgetStep", Number(|s| s.budget_step.into(), [1.0, 64.0], Refused, |s, v| s.budget_step = v as i32)),
     ("EvenSwing", Number(|s| s.even_swing * 1e6, [1.0, 1e6], Refused, |s, v| s.even_swing = v / 1e6)),
 ];

@@ -159,7 +159,7 @@ impl<K: Mover, E: Evaluate<K>> Searcher<'_, K, E> {
                     .then(a.start.cmp(&b.start))
             });
         }
-        let trust = if self.selective {
+        let trust = if bounded && self.selective && self.surplus(reach.budget, alpha) == 0 {
             self.settings.static_trust
         } else {
             0.0

@@ -256,6 +256,12 @@ impl<'a, K: Mover, E: Evaluate<K>> Searcher<'a, K, E> {
         }
     }
 
+    /// How far a board's budget passes that at which static values are no longer taken on trust.
+    #[inline(always)]
+    pub fn surplus(&self, budget: i32, value: f64) -> i32 {
+        (budget + self.risk_bonus(value) - self.settings.second_look).max(0)
+    }
+
     /// Whether a branch is large enough that threads should keep out of each other's way in it.
     #[inline(always)]
     pub fn is_worth_sharing(&self, reach: Reach, value: f64) -> bool {
@@ -283,8 +289,12 @@ impl<'a, K: Mover, E: Evaluate<K>> Searcher<'a, K, E> {
         }
         let mut budget = reach.budget;
         if self.selective && value < window.alpha {
-            budget -=
-                log_units(self.evaluator.lag(value, window.alpha)) * self.settings.lag_cost / 16;
+            let lag = log_units(self.evaluator.lag(value, window.alpha));
+            let mut cost = lag * self.settings.lag_cost / 16;
+            if E::IS_RISK {
+                cost = cost.min(self.settings.second_look + self.surplus(budget, value) / 2);
+            }
+            budget -= cost;
         }
         if let Some(end) = self.end(Reach { budget, ..reach }, value) {
             return end;

@@ -179,6 +179,16 @@ impl<K: Mover, E: Evaluate<K>> Searcher<'_, K, E> {
         values.into_iter().fold(f64::MIN, f64::max)
     }
 
+    /// Whether the search has halved or doubled a slide's static risk. Then the static risks of the
+    /// other slides say little either, and a search that is long enough takes each in full.
+    #[inline(always)]
+    fn is_misjudged(&self, root: &RootMove, reach: Reach) -> bool {
+        E::IS_RISK
+            && self.selective
+            && self.surplus(reach.budget, root.static_value) > 0
+            && !(0.5..2.0).contains(&(root.value / root.static_value))
+    }
+
     /// Searches each move. A stopped iteration is kept, and `true` returned, only if it has proved a better move.
     #[inline(always)]
     fn iterate(
@@ -196,7 +206,10 @@ impl<K: Mover, E: Evaluate<K>> Searcher<'_, K, E> {
             order[1..].sort_unstable_by_key(|root| root.first_rank);
         }
         for root in &order {
-            let to_beat = searched.get(wanted - 1).map(|root| root.value);
+            let to_beat = searched.get(wanted - 1);
+            let to_beat = to_beat
+                .filter(|best| side == Side::Placer || !self.is_misjudged(best, reach))
+                .map(|best| best.value);
             let after = self.after(board, root.played);
             let worth = match side {
                 Side::Slider => {

@@ -61,6 +61,8 @@ pub struct Settings {
     pub lag_cost: i32,
     /// The share of its static risk that an unsearched placement is taken to keep.
     pub static_trust: f64,
+    /// The budget above which every slide is searched, however far behind it looks.
+    pub second_look: i32,
     /// The budget that each iteration adds, in budget units.
     pub budget_step: i32,
     /// Under a game clock, the risk at stake for which a move gets an even share of the time.
@@ -97,6 +99,7 @@ impl Default for Settings {
             risk_bonus: 8,
             lag_cost: 112,
             static_trust: 0.4,
+            second_look: 64,
             budget_step: 20,
             even_swing: 0.0005,
             counts_clutter: false,
