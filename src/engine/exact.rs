@@ -25,7 +25,12 @@ impl Engine {
         self.warning.take()
     }
 
-    /// The perfect answer, if a table has it. A table is of random placements.
+    /// Whether the slider expects random placements, as every table does.
+    pub(super) fn expects_chance(&self) -> bool {
+        matches!(self.spawner, Spawner::Auto | Spawner::Random)
+    }
+
+    /// The perfect answer, if a table has it.
     pub(super) fn look_up(
         &mut self,
         position: Position<Grid>,
@@ -33,8 +38,7 @@ impl Engine {
         time: Option<Duration>,
         started: Instant,
     ) -> Option<Analysis> {
-        let expects_chance = matches!(self.spawner, Spawner::Auto | Spawner::Random);
-        if !self.is_default() || position.side != Side::Slider || !expects_chance {
+        if !self.is_default() || position.side != Side::Slider || !self.expects_chance() {
             return None;
         }
         self.exact_lines(position.board, limits, time, started)

@@ -1,13 +1,13 @@
 //! Lets the table of crises overrule a search.
 //!
-//! A table holds the risk of not passing a crisis, and a search a discounted risk of losing. The two
+//! A table holds the risk of missing a tile, and a search a discounted risk of losing. The two
 //! cannot share a mean, so they meet only at the root.
 
 use std::sync::Arc;
 
 use arrayvec::ArrayVec;
 
-use super::search::{Pruning, Spawner};
+use super::search::Pruning;
 use super::solve::{Crisis, CrisisTable};
 use super::{Engine, Line};
 use crate::game::{Direction, Grid, Move, Position, Side, Size};
@@ -21,9 +21,8 @@ impl Engine {
     #[doc(hidden)]
     pub fn crisis_table(&mut self) -> Option<Arc<CrisisTable>> {
         let rules = self.rules(Size::USUAL);
-        let is_wanted = self.settings.crises
-            && self.settings.pruning == Pruning::Full
-            && matches!(self.spawner, Spawner::Auto | Spawner::Random);
+        let is_wanted =
+            self.settings.crises && self.settings.pruning == Pruning::Full && self.expects_chance();
         if !is_wanted || !self.knows_risk(Size::USUAL) {
             return None;
         }
@@ -45,11 +44,9 @@ impl Engine {
     }
 
     pub(super) fn planned(&mut self, Position { board, side }: Position<Grid>) -> Planned {
-        // A plan need not care where its tiles merge, if they all do. Elsewhere that ruins the next crisis.
-        let is_solved = |board| Crisis::of(board).and_then(Crisis::last_tile).is_some();
         let board = board
             .as_board()
-            .filter(|&board| side == Side::Slider && is_solved(board));
+            .filter(|&board| side == Side::Slider && Crisis::of(board).is_some());
         let risks = board.and_then(|board| {
             let table = self.crisis_table()?;
             Some(Direction::ALL.map(|slide| table.risk(Crisis::of(board.slide(slide)?.0)?)))

@@ -6,8 +6,8 @@ use tempfile::tempdir;
 
 use crate::home::*;
 
-/// The board that the crisis of six large tiles is solved from.
-const START: &str = "16384 8192 1024 8/4096 2048 512 8/2 0 2 0/0 2 0 0";
+/// The board that the crisis before 32768 is solved from.
+const START: &str = "16384 8192 1024 4/4096 2048 4 0/4 2 0 0/2 4 0 2";
 const BEST: &str = "best --json --depth 1";
 
 #[test]

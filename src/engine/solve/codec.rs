@@ -8,8 +8,8 @@ const MAGIC: &[u8; 8] = b"TFISHTAB";
 const VERSION: u32 = 1;
 /// The goal of a table that holds the best score, and the best chance of every tile.
 const EVERY_GOAL: u64 = 0;
-/// That of a table of crises.
-const NEXT_LARGE_TILE: u64 = 512;
+/// That of a table of the 4x4 crises: the last tile that they lead to.
+const LAST_TILE: u64 = 65536;
 /// The bytes of a file's stamp.
 pub const STAMP: u64 = 34;
 
@@ -21,7 +21,7 @@ pub fn damaged() -> io::Error {
 pub fn stamp(rules: Rules) -> Vec<u8> {
     let size = [rules.size.rows() as u8, rules.size.columns() as u8];
     let goal = if rules.size == Size::USUAL {
-        NEXT_LARGE_TILE
+        LAST_TILE
     } else {
         EVERY_GOAL
     };

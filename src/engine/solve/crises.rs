@@ -1,5 +1,5 @@
-//! The table of the 4x4 game: for likely boards of each crisis, the risk of not passing it.
-//! `docs/tables.md` gives the format.
+//! The table of the 4x4 game: for likely boards of each crisis, the risk of missing its goal.
+//! `docs/crises.md` gives the format.
 
 use std::{
     borrow::Cow,
@@ -8,9 +8,7 @@ use std::{
     sync::{Arc, LazyLock},
 };
 
-use super::codec::{
-    Rest, STAMP, check_stamp, damaged, put_number, put_rising, stamp, write_record,
-};
+use super::codec::{Rest, STAMP, check_stamp, damaged, put_number, stamp, write_record};
 use super::crisis::Crisis;
 use crate::engine::platform::Data;
 use crate::game::Rules;
@@ -19,22 +17,22 @@ use crate::game::Rules;
 const BLOCK: usize = 64;
 /// A block's first key, and where it starts.
 const INDEX_ENTRY: usize = 12;
-/// A risk is stored as a float's bits below this one's, without the lowest of them.
-const CERTAIN: u32 = 1_f32.to_bits();
-const DROPPED_BITS: u32 = 11;
+/// A risk is stored as the float of its odds, which is as fine near 1 as near 0. These bits of the
+/// float stand for 0, and its lowest are left out.
+const LEAST_ODDS: u32 = (1.0 / (1 << 20) as f32).to_bits();
+const DROPPED_BITS: u32 = 12;
 
 /// What a table says of one crisis as a whole.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Heading {
-    pub large_tiles: u8,
+    /// The exponent of the tile that it leads to.
+    pub goal: u8,
     /// The boards that were solved, and those of them that the table holds.
     pub solved: u64,
     pub held: u64,
-    /// The percent that pass from its start: by the plan's own figure, and then in games without
+    /// The percent that make it from the start: by the plan's own figure, and then in games without
     /// the table and with it. Each comes with half the width of its 95% interval.
     pub passes: [[f32; 2]; 3],
-    /// Those that it was solved from, as [`Crisis::formation`] gives them, in rising order.
-    pub formations: Vec<u64>,
 }
 
 struct Part {
@@ -45,7 +43,6 @@ struct Part {
 
 pub struct CrisisTable {
     bytes: Cow<'static, [u8]>,
-    pub rules: Rules,
     parts: Vec<Part>,
 }
 
@@ -79,8 +76,8 @@ impl CrisisTable {
             if !is_intact(record.0, u32::from_le_bytes(rest.array()?)) {
                 return Err(damaged());
             }
-            let [large_tiles] = record.array()?;
-            if large_tiles == 0 {
+            let [goal] = record.array()?;
+            if goal == 0 {
                 break;
             }
             let (solved, held, mut passes) = (record.number()?, record.number()?, [[0.0; 2]; 3]);
@@ -88,11 +85,10 @@ impl CrisisTable {
                 *figure = f32::from_le_bytes(record.array()?);
             }
             let heading = Heading {
-                large_tiles,
+                goal,
                 solved,
                 held,
                 passes,
-                formations: record.rising()?,
             };
             let index = heading.held.div_ceil(BLOCK as u64) * INDEX_ENTRY as u64;
             if index > record.0.len() as u64 {
@@ -109,16 +105,12 @@ impl CrisisTable {
         if !rest.0.is_empty() {
             return Err(damaged());
         }
-        Ok(Self {
-            bytes,
-            rules,
-            parts,
-        })
+        Ok(Self { bytes, parts })
     }
 
     /// The record of one crisis, from its keys in rising order and their risks.
     pub fn part(heading: &Heading, risks: &[(u64, f32)]) -> Vec<u8> {
-        let (mut record, mut blocks) = (vec![heading.large_tiles], Vec::new());
+        let (mut record, mut blocks) = (vec![heading.goal], Vec::new());
         put_number(&mut record, heading.solved);
         put_number(&mut record, risks.len() as u64);
         record.extend(
@@ -128,14 +120,11 @@ impl CrisisTable {
                 .iter()
                 .flat_map(|figure| figure.to_le_bytes()),
         );
-        put_rising(&mut record, &heading.formations);
         for block in risks.chunks(BLOCK) {
             record.extend(block[0].0.to_le_bytes());
             record.extend((blocks.len() as u32).to_le_bytes());
             for &(_, risk) in block {
-                let below = (CERTAIN.saturating_sub(risk.to_bits()) + (1 << (DROPPED_BITS - 1)))
-                    >> DROPPED_BITS;
-                blocks.extend((below.clamp(1, u16::MAX.into()) as u16).to_le_bytes());
+                blocks.extend(stored(risk).to_le_bytes());
             }
             block
                 .windows(2)
@@ -160,10 +149,10 @@ impl CrisisTable {
     fn part_of(&self, crisis: Crisis) -> Option<&Part> {
         self.parts
             .iter()
-            .find(|part| part.heading.large_tiles == crisis.large_tiles())
+            .find(|part| part.heading.goal == crisis.goal)
     }
 
-    /// The risk of not passing, on a board with the placer to move.
+    /// The risk of missing the goal, on a board with the placer to move.
     pub fn risk(&self, crisis: Crisis) -> Option<f32> {
         let (part, wanted) = (self.part_of(crisis)?, crisis.key());
         let index = self.bytes[part.index.clone()].as_chunks::<INDEX_ENTRY>().0;
@@ -179,24 +168,27 @@ impl CrisisTable {
         let (mut key, mut steps) = (first_key(&index[number]), Rest(steps));
         for &risk in risks.as_chunks().0 {
             if key >= wanted {
-                let below = u32::from(u16::from_le_bytes(risk).max(1)) << DROPPED_BITS;
-                return (key == wanted).then_some(f32::from_bits(CERTAIN - below));
+                return (key == wanted).then(|| restored(u16::from_le_bytes(risk)));
             }
             key = key.checked_add(steps.number().ok()?)?;
         }
         None
     }
 
-    /// The chance of `tile`, if passing makes it and the large tiles lie just as they were solved.
+    /// The chance of `tile`, if that is the goal and the walls lie as they were solved.
     pub fn chance(&self, crisis: Crisis, tile: u64) -> Option<f64> {
-        let is_solved = self
-            .part_of(crisis)?
-            .heading
-            .formations
-            .contains(&crisis.formation());
-        let risk = self
-            .risk(crisis)
-            .filter(|_| is_solved && crisis.last_tile() == Some(tile))?;
-        Some(1.0 - f64::from(risk))
+        let is_solved = tile == 1 << crisis.goal && crisis.is_in_order();
+        Some(1.0 - f64::from(self.risk(crisis).filter(|_| is_solved)?))
     }
+}
+
+fn stored(risk: f32) -> u16 {
+    let odds = (risk / (1.0 - risk.min(1.0))).to_bits();
+    let above = odds.saturating_sub(LEAST_ODDS) + (1 << (DROPPED_BITS - 1));
+    (above >> DROPPED_BITS).min(u16::MAX.into()) as u16
+}
+
+fn restored(stored: u16) -> f32 {
+    let odds = f32::from_bits(LEAST_ODDS + (u32::from(stored) << DROPPED_BITS));
+    odds / (1.0 + odds)
 }

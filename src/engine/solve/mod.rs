@@ -11,7 +11,7 @@ mod table;
 mod tests;
 
 pub use crises::{CrisisTable, Heading};
-pub use crisis::{CRISES, Crisis, LARGE};
+pub use crisis::{Crisis, GOALS};
 pub use shelf::{SOLVED_AT_ONCE, Shelf, cache_folder};
 pub use solver::{MOST_CELLS, Step, solve};
 pub use table::{Prospects, Summary, Table};

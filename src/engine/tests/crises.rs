@@ -14,11 +14,10 @@ fn crisis(text: &str) -> Crisis {
 fn file_of(mut risks: Vec<(u64, f32)>) -> Vec<u8> {
     risks.sort_by_key(|risk| risk.0);
     let heading = Heading {
-        large_tiles: 6,
+        goal: 15,
         solved: 9,
         held: risks.len() as u64,
         passes: [[1.0, 2.0]; 3],
-        formations: vec![crisis(SIX).formation()],
     };
     CrisisTable::file(Rules::USUAL, &[CrisisTable::part(&heading, &risks)]).unwrap()
 }
@@ -30,24 +29,26 @@ fn table_of(risks: Vec<(u64, f32)>) -> Arc<CrisisTable> {
 }
 
 #[test]
-fn a_key_sees_only_what_matters_until_the_next_512() {
+fn a_key_leaves_out_symmetry_and_the_order_of_the_walls() {
     let key = crisis(SIX).key();
     for image in Grid::from(board(SIX)).images() {
-        assert_eq!(Crisis::of(image.as_board().unwrap()).unwrap().key(), key);
+        let image = Crisis::of(image.as_board().unwrap()).unwrap();
+        assert_eq!((image.key(), image.is_in_order()), (key, true));
     }
-    let later = crisis("8192 131072 2048 8/16384 32768 512 4/2 16 4 2/0 2 0 0");
-    assert_eq!((later.key(), later.last_tile()), (key, None));
-    assert_ne!(later.formation(), crisis(SIX).formation());
+    let swapped = crisis(&SIX.replace("16384 8192", "8192 16384"));
+    assert_eq!((swapped.key(), swapped.is_in_order()), (key, false));
     for other in [
         "16384 8192 512 8/4096 2048 1024 4/2 16 4 2/0 2 0 0",
         "16384 1024 8192 8/4096 2048 512 4/2 16 4 2/0 2 0 0",
         &SIX.replace(" 16 ", " 256 "),
+        &SIX.replace("1024", "512"),
     ] {
         assert_ne!(crisis(other).key(), key);
     }
     for none in [
         SIX.replace("512", "32768"),
-        SIX.replace("1024", "512"),
+        SIX.replace("1024", "2048"),
+        SIX.replace("2048", "4096"),
         SIX.replace("16384 8192", "2 4"),
     ] {
         assert!(Crisis::of(board(&none)).is_none(), "{none}");
@@ -62,7 +63,7 @@ fn a_table_gives_back_what_it_was_given_and_nothing_else() {
             .for_each(|place| board.0[12 + place] = (number / 6_usize.pow(place as u32) % 6) as u8);
         Crisis::of(board).unwrap()
     };
-    let risk = |number: usize| 0.99_f32.powi(number as i32);
+    let risk = |number: usize| 1.0 / (1.0 + 0.985_f32.powi(400 - number as i32));
     let table = table_of(Vec::from_iter(
         (0..1000)
             .step_by(3)
@@ -71,10 +72,14 @@ fn a_table_gives_back_what_it_was_given_and_nothing_else() {
     for number in 0..1296 {
         let found = table.risk(with_small(number));
         assert_eq!(found.is_some(), number < 1000 && number % 3 == 0);
-        assert!(found.is_none_or(|found| found < 1.0 && (found / risk(number) - 1.0).abs() < 2e-4));
+        let odds = |risk: f32| risk / (1.0 - risk);
+        assert!(found.is_none_or(|found| (odds(found) / odds(risk(number)) - 1.0).abs() < 4e-4));
     }
     let chances = [16384, 32768].map(|tile| table.chance(with_small(3), tile).is_some());
     assert_eq!(chances, [false, true]);
+    let ends = table_of(vec![(with_small(0).key(), 0.0), (with_small(1).key(), 1.0)]);
+    let [safe, lost] = [0, 1].map(|number| ends.risk(with_small(number)).unwrap());
+    assert!((0.0..1e-6).contains(&safe) && (0.999..1.0).contains(&lost));
 }
 
 #[test]
@@ -97,8 +102,8 @@ fn the_shipped_table_is_whole_and_has_every_crisis() {
     assert!(
         table
             .headings()
-            .map(|heading| heading.large_tiles)
-            .eq(solve::CRISES)
+            .map(|heading| heading.goal)
+            .eq(solve::GOALS)
     );
 }
 
@@ -150,7 +155,7 @@ fn a_table_overrules_a_search_only_if_it_has_the_searchs_slide() {
 }
 
 #[test]
-fn a_plan_in_which_all_tiles_merge_is_not_followed_where_some_stay() {
+fn a_plan_is_not_followed_in_a_stage_that_it_was_not_solved_for() {
     let mut engine = Engine::new();
     let staying = board("16384 8192 4 2/4096 2048 512 8/128 128 256 2/2 2 4 0");
     let analysis = engine.search(staying, &Limits::depth(3));

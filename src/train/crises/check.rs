@@ -8,23 +8,21 @@ use std::{io, sync::Arc};
 use rayon::prelude::*;
 
 use super::plan::Plan;
+use crate::analysis::stats::Sample;
 use crate::engine::eval::network::Scratch;
 use crate::engine::solve::CrisisTable;
-use crate::engine::{Engine, EngineOption, Limits};
+use crate::engine::{Engine, Limits};
 use crate::game::{Game, Move, Nibbles};
+use crate::train::trial::FIRST_SEED;
 
 /// For each move: about a twentieth of a millisecond.
 const NODES: u64 = 2000;
-/// Far from the seeds of an arena.
-const FIRST_SEED: u64 = 1 << 62;
 /// The games of one task, which share an engine.
 const TASK: usize = 50;
 
 /// The percent that pass by the plan's own figure.
 pub fn believed(plan: &Plan) -> f32 {
-    let passes =
-        |(board, share)| share * (1.0 - least_risk(plan, &mut Scratch::default(), board) as f32);
-    100.0 * plan.kind.starts().map(passes).sum::<f32>()
+    100.0 * (1.0 - least_risk(plan, &mut Scratch::default(), plan.kind.start()) as f32)
 }
 
 /// The percent that pass in games, and half the width of its 95% interval.
@@ -32,18 +30,8 @@ pub fn played(plan: &Plan, table: Option<&Arc<CrisisTable>>, games: u64) -> io::
     let numbers = Vec::from_iter(0..games);
     let task = |numbers: &[u64]| {
         let mut engine = Engine::with_network(Arc::clone(&plan.network))?;
-        engine
-            .set(EngineOption::FourChance(plan.network.rules.four_chance))
-            .map_err(io::Error::other)?;
         engine.set_crisis_table(table.cloned());
-        let play = |&number: &u64| {
-            game(
-                plan,
-                &mut engine,
-                number,
-                (number as f32 + 0.5) / games as f32,
-            )
-        };
+        let play = |&number: &u64| game(plan, &mut engine, number);
         Ok(Vec::from_iter(numbers.iter().map(play)))
     };
     let results = numbers
@@ -51,14 +39,11 @@ pub fn played(plan: &Plan, table: Option<&Arc<CrisisTable>>, games: u64) -> io::
         .map(task)
         .collect::<io::Result<Vec<_>>>()?
         .concat();
-    let count = games as f64;
-    let mean = results.iter().sum::<f64>() / count;
-    let variance = results
-        .iter()
-        .map(|result| (result - mean).powi(2))
-        .sum::<f64>()
-        / (count - 1.0);
-    Ok([mean, 1.96 * (variance / count).sqrt()].map(|share| 100.0 * share as f32))
+    let mut sample = Sample::default();
+    results.into_iter().for_each(|result| sample.push(result));
+    let mean = sample.mean();
+    let margin = mean.high.map_or(1.0, |high| high - mean.value);
+    Ok([mean.value, margin].map(|share| 100.0 * share as f32))
 }
 
 fn least_risk(plan: &Plan, scratch: &mut Scratch, board: u64) -> f64 {
@@ -68,20 +53,12 @@ fn least_risk(plan: &Plan, scratch: &mut Scratch, board: u64) -> f64 {
         .into()
 }
 
-/// Whether a game passes, less its luck. `place`, from 0 to 1, chooses among the starts.
-fn game(plan: &Plan, engine: &mut Engine, number: u64, mut place: f32) -> f64 {
+/// Whether a game passes, less its luck.
+fn game(plan: &Plan, engine: &mut Engine, number: u64) -> f64 {
     let (nibbles, scratch) = (Nibbles::usual(), &mut Scratch::default());
-    let starts = plan.kind.starts().take_while(|&(_, share)| {
-        place -= share;
-        place + share >= 0.0
-    });
-    let start = starts.last().map(|(board, _)| Nibbles::unpack(board));
+    let start = Nibbles::unpack(plan.kind.start());
     let (mut game, mut luck) = (
-        Game::under(
-            FIRST_SEED + number,
-            start.map(Into::into),
-            plan.network.rules,
-        ),
+        Game::under(FIRST_SEED + number, Some(start.into()), plan.network.rules),
         0.0,
     );
     engine.new_game();
@@ -91,7 +68,7 @@ fn game(plan: &Plan, engine: &mut Engine, number: u64, mut place: f32) -> f64 {
     {
         let board = Nibbles::pack(game.board());
         let after = nibbles.slides(board)[slide as usize].0;
-        if plan.is_passed(plan.number_of(after), after) {
+        if plan.is_passed(plan.kind.number_of(after), after) {
             return 1.0 - f64::from(plan.risks(scratch, board)[slide as usize]) - luck;
         }
         game.slide(slide).expect("the engine's slides are legal");

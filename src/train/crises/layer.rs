@@ -1,5 +1,6 @@
 //! The boards after a slide that a plan knows, of one tile sum.
 
+use super::choice::View;
 use crate::game::Nibbles;
 
 /// The fringe is taken to be this much worse than the network's figures suggest: by shares of a
@@ -66,12 +67,14 @@ pub struct Layer {
     pub boards: Vec<u64>,
     /// The network's risk.
     pub priors: Vec<f32>,
-    /// Of not passing.
+    /// Of missing the goal.
     pub risks: Vec<f32>,
     /// How far off that may be.
     pub doubts: Vec<f32>,
     pub flows: Vec<Flow>,
     pub states: Vec<State>,
+    /// Empty until the boards of a table are chosen.
+    pub views: Vec<View>,
     /// A hash table of places.
     slots: Vec<u32>,
     /// The place of each solved board, and that of its first turn.
@@ -90,6 +93,7 @@ impl Layer {
             doubts: vec![0.0],
             flows: vec![Flow::default()],
             states: vec![State::Passed],
+            views: Vec::new(),
             slots: vec![0; 16],
             solved: Vec::new(),
             turns: Default::default(),
@@ -168,9 +172,13 @@ impl Layer {
             return;
         }
         let Calibration {
-            swing, usual_risk, ..
+            scale,
+            swing,
+            usual_risk,
+            ..
         } = self.calibration;
-        let gap = near + GAP_PER_SWING * swing + GAP_PER_RISK * (least - usual_risk).max(0.0);
+        let gap =
+            near + GAP_PER_SWING * swing * scale + GAP_PER_RISK * (least - usual_risk).max(0.0);
         let weights = turn.map(|place| {
             let behind = (self.risks[place as usize] - least) / (gap + self.doubts[place as usize]);
             let weight = if behind == 0.0 {

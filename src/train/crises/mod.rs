@@ -1,4 +1,4 @@
-//! Makes the table of the 4x4 crises. `docs/tables.md` explains the method.
+//! Makes the table of the 4x4 crises. `docs/crises.md` explains the method.
 
 mod check;
 mod choice;
@@ -20,13 +20,12 @@ use crate::engine::eval::network::Network;
 use crate::engine::solve::codec::{
     FRAME, STAMP, check_stamp, damaged, read_record, stamp, write_record,
 };
-use crate::engine::solve::{Crisis, CrisisTable, Heading};
-use crate::game::Nibbles;
-use kinds::{KINDS, Kind};
+use crate::engine::solve::{CrisisTable, Heading};
+use kinds::KINDS;
 use plan::Plan;
 
 /// The most memory that each board of an [`Order`] takes. One crisis is held at a time.
-pub const BYTES_A_BOARD: u64 = 270;
+pub const BYTES_A_BOARD: u64 = 170;
 
 /// What a run was asked to do. Its work file resumes only the same.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -106,7 +105,7 @@ impl Solver {
         let finished = KINDS
             .iter()
             .take(self.parts.len())
-            .map(|kind| part_of(self.order.boards, kind));
+            .map(|kind| part_of(self.order.boards, kind.solved));
         finished
             .chain(self.plan.iter().map(Plan::solved))
             .sum::<usize>() as u64
@@ -120,7 +119,7 @@ impl Solver {
         let plan = self
             .plan
             .get_or_insert_with(|| Plan::new(kind, Arc::clone(&self.network)));
-        match part_of(self.order.boards, kind).saturating_sub(plan.solved()) {
+        match part_of(self.order.boards, kind.solved).saturating_sub(plan.solved()) {
             0 => {
                 self.parts.push(finish(plan, self.order)?);
                 self.plan = None;
@@ -131,26 +130,19 @@ impl Solver {
     }
 }
 
-fn part_of(boards: u64, kind: &Kind) -> usize {
-    (boards as f64 * kind.share).round() as usize
+fn part_of(boards: u64, share: f64) -> usize {
+    (boards as f64 * share).round() as usize
 }
 
 /// The record of a plan's table, which has been checked in games.
 fn finish(plan: &mut Plan, order: Order) -> io::Result<Vec<u8>> {
-    plan.forward(0);
-    let risks = choice::choose(plan, part_of(order.keep, plan.kind));
-    let starts = plan
-        .kind
-        .starts()
-        .filter_map(|(board, _)| Crisis::of(Nibbles::unpack(board)));
+    let risks = choice::choose(plan, part_of(order.keep, plan.kind.held));
     let mut heading = Heading {
-        large_tiles: plan.kind.large_tiles,
+        goal: plan.kind.goal,
         solved: plan.solved() as u64,
         held: risks.len() as u64,
         passes: [[check::believed(plan), 0.0]; 3],
-        formations: starts.map(Crisis::formation).collect(),
     };
-    heading.formations.sort_unstable();
     let rules = plan.network.rules;
     let file = CrisisTable::file(rules, &[CrisisTable::part(&heading, &risks)])?;
     let table = Arc::new(CrisisTable::from_bytes(file, rules)?);

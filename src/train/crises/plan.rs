@@ -8,14 +8,10 @@ use std::sync::Arc;
 use rayon::prelude::*;
 
 use super::kinds::Kind;
-use super::layer::{Calibration, Flow, Layer, State};
+use super::layer::{Calibration, Flow, Layer, State, Turn};
 use crate::engine::eval::network::{Network, Scratch};
-use crate::engine::solve::LARGE;
 use crate::game::{CpuPath, Nibbles, with_kernel};
 
-/// The layer whose small tiles add up to 512, and the count of all layers. Beyond those, the network judges.
-const LAST_STEPS: usize = 256;
-const LAYERS: usize = LAST_STEPS + 42;
 /// Each round lowers the bar that a board must pass by this factor.
 const LOWERING: f32 = 0.93;
 const FIRST_BAR: f32 = 1e-4;
@@ -23,8 +19,9 @@ const FIRST_BAR: f32 = 1e-4;
 const TRICKLE: f32 = 0.05;
 /// How much less a safe board matters in the last steps.
 const SAFE_WEIGHT: f32 = 0.01;
-/// The crisis is over once the new 512 has merged until no more large tiles than this are left.
+/// The crisis is over once the goal is in parts of 512 and up, and in no more of them than this.
 const FEW: usize = 3;
+const LARGE: u8 = 9;
 /// The boards in one task of a thread.
 const TASK: usize = 1024;
 
@@ -39,7 +36,7 @@ pub struct Plan {
 
 impl Plan {
     pub fn new(kind: &'static Kind, network: Arc<Network>) -> Self {
-        let layers = Vec::from_iter((0..LAYERS).map(|_| Layer::new()));
+        let layers = Vec::from_iter((0..kind.layers()).map(|_| Layer::new()));
         Self {
             kind,
             network,
@@ -53,18 +50,14 @@ impl Plan {
         self.layers.iter().map(|layer| layer.solved.len()).sum()
     }
 
-    /// The number of a board's layer.
-    pub fn number_of(&self, board: u64) -> usize {
-        (Nibbles::tile_sum(board) - self.kind.base()) / 2
-    }
-
+    /// In the last two layers, the network judges whatever is left to do.
     pub fn is_passed(&self, number: usize, board: u64) -> bool {
-        number + 2 >= LAYERS
-            || number >= LAST_STEPS && {
+        number + 2 >= self.kind.layers()
+            || number >= self.kind.last_steps() && {
                 let cells = Nibbles::unpack(board).0;
                 let large = cells.iter().filter(|&&exponent| exponent >= LARGE);
                 large.clone().count() <= FEW
-                    && large.map(|exponent| 1 << exponent).sum::<usize>() > self.kind.base()
+                    && large.map(|exponent| 1 << exponent).sum::<usize>() >= 1 << self.kind.goal
             }
     }
 
@@ -106,25 +99,36 @@ impl Plan {
         self.bar *= LOWERING;
     }
 
-    pub fn forward(&mut self, mut room: usize) {
+    pub fn forward(&mut self, room: usize) {
+        self.sweep(room, self.bar * TRICKLE, Layer::pour);
+    }
+
+    /// Pushes the flow through the layers, and solves at most `room` boards on the way. `pour` shares
+    /// it out among the slides of a turn.
+    pub fn sweep(
+        &mut self,
+        mut room: usize,
+        trickle: f32,
+        pour: impl Fn(&mut Layer, &Turn, Flow, f32) + Sync,
+    ) {
         let mut layers = std::mem::take(&mut self.layers);
         layers
             .par_iter_mut()
             .for_each(|layer| layer.flows.fill(Flow::default()));
-        for (board, share) in self.kind.starts() {
-            let number = self.number_of(board);
-            let turn = layers[number].add_turn(Nibbles::usual(), board);
-            self.judge_new(&mut layers[number], number);
-            layers[number].pour(
-                &turn,
-                Flow {
-                    all: share,
-                    best: share,
-                },
-                self.kind.near,
-            );
-        }
-        for number in 0..LAYERS - 2 {
+        let first = self.kind.number_of(self.kind.start());
+        let turn = layers[first].add_turn(Nibbles::usual(), self.kind.start());
+        self.judge_new(&mut layers[first], first);
+        pour(
+            &mut layers[first],
+            &turn,
+            Flow {
+                all: 1.0,
+                best: 1.0,
+            },
+            self.kind.stage(first).near,
+        );
+        for number in 0..layers.len() - 2 {
+            let near = self.kind.stage(number).near;
             let chosen = Vec::from_iter(self.worth_solving(&mut layers[number], number).take(room));
             room -= chosen.len();
             self.solve(&mut layers, number, &chosen);
@@ -137,16 +141,14 @@ impl Plan {
                 .for_each(|(tile, (next, chance))| {
                     for &solved in &layer.solved {
                         let Flow { all, best } = layer.flows[solved[0] as usize];
-                        if all >= self.bar * TRICKLE {
+                        if all >= trickle {
                             let turns = layer.turns_of(solved, tile);
                             let share = chance / turns.len() as f32;
                             let flow = Flow {
                                 all: all * share,
                                 best: best * share,
                             };
-                            turns
-                                .iter()
-                                .for_each(|turn| next.pour(turn, flow, self.kind.near));
+                            turns.iter().for_each(|turn| pour(next, turn, flow, near));
                         }
                     }
                 });
@@ -175,9 +177,10 @@ impl Plan {
         let places = (1..layer.boards.len()).filter(move |&place| {
             let (flow, prior) = (layer.flows[place].all, layer.priors[place]);
             flow > bar && layer.states[place] == State::Fringe && {
-                let doubt = ((prior - layer.calibration.usual_prior).abs() + kind.least_doubt)
+                let doubt = ((prior - layer.calibration.usual_prior).abs()
+                    + kind.stage(number).least_doubt)
                     * (1.0 - prior);
-                let weight = if number >= LAST_STEPS && prior < kind.safe {
+                let weight = if number >= kind.last_steps() && prior < kind.safe {
                     SAFE_WEIGHT
                 } else {
                     1.0
@@ -212,41 +215,58 @@ impl Plan {
             });
     }
 
-    /// Values every board, from the top layer down.
-    pub fn backward(&mut self, calibrates: bool) {
-        let (chances, mut scale_above) = (self.chances(), 1.0);
-        for number in (0..LAYERS - 2).rev() {
-            let [layer, above @ ..] = &mut self.layers[number..number + 3] else {
-                unreachable!()
-            };
-            let value = |&solved: &[u32; 2]| {
-                let (mut risk, mut doubt) = (0.0, 0.0);
-                for (tile, (next, chance)) in above.iter().zip(chances).enumerate() {
-                    let turns = layer.turns_of(solved, tile);
-                    let sums = turns
-                        .iter()
-                        .map(|turn| next.best(turn))
-                        .fold((0.0, 0.0), |sums, (best, risk)| {
-                            (sums.0 + risk, sums.1 + next.doubts[best])
-                        });
-                    risk += chance * sums.0 / turns.len() as f32;
-                    doubt += chance * sums.1 / turns.len() as f32;
+    /// For each solved board of the first of these layers, the means of some figures over its turns.
+    pub fn means<const N: usize>(
+        layers: &[Layer],
+        chances: [f32; 2],
+        figures: impl Fn(&Layer, &Turn) -> [f32; N] + Sync,
+    ) -> Vec<[f32; N]> {
+        let mean = |&solved: &[u32; 2]| {
+            let mut means = [0.0; N];
+            for (tile, (next, chance)) in layers[1..].iter().zip(chances).enumerate() {
+                let (turns, mut sums) = (layers[0].turns_of(solved, tile), [0.0; N]);
+                for figures in turns.iter().map(|turn| figures(next, turn)) {
+                    sums = std::array::from_fn(|item| sums[item] + figures[item]);
                 }
-                (risk, doubt)
-            };
-            let values: Vec<_> = layer
-                .solved
-                .par_iter()
-                .with_min_len(TASK)
-                .map(value)
-                .collect();
+                means = std::array::from_fn(|item| {
+                    means[item] + chance * sums[item] / turns.len() as f32
+                });
+            }
+            means
+        };
+        layers[0]
+            .solved
+            .par_iter()
+            .with_min_len(TASK)
+            .map(mean)
+            .collect()
+    }
+
+    /// Values every board by best play.
+    pub fn backward(&mut self, calibrates: bool) {
+        self.backward_by(calibrates, |layer, turn| {
+            let (best, risk) = layer.best(turn);
+            [risk, layer.doubts[best]]
+        });
+    }
+
+    /// Values every board from the top layer down, given the risk and the doubt of a turn.
+    pub fn backward_by(
+        &mut self,
+        calibrates: bool,
+        worth: impl Fn(&Layer, &Turn) -> [f32; 2] + Sync,
+    ) {
+        let (chances, mut scale_above) = (self.chances(), 1.0);
+        for number in (0..self.layers.len() - 2).rev() {
+            let values = Self::means(&self.layers[number..], chances, &worth);
+            let layer = &mut self.layers[number];
             for (&[place, _], value) in layer.solved.iter().zip(values) {
-                (layer.risks[place as usize], layer.doubts[place as usize]) = value;
+                [layer.risks[place as usize], layer.doubts[place as usize]] = value;
             }
             if calibrates {
                 layer.calibration = calibrated(layer, scale_above);
                 // There the network sees the end, and any other scale would feed on itself.
-                if number >= LAST_STEPS {
+                if number >= self.kind.last_steps() {
                     layer.calibration.scale = 1.0;
                 }
                 scale_above = layer.calibration.scale;
@@ -271,7 +291,7 @@ impl Plan {
 
     /// The plan's risk after each slide on a board, which is 1 for an illegal one.
     pub fn risks(&self, scratch: &mut Scratch, board: u64) -> [f32; 4] {
-        let number = self.number_of(board).min(LAYERS - 1);
+        let number = self.kind.number_of(board).min(self.layers.len() - 1);
         let layer = &self.layers[number];
         Nibbles::usual()
             .slides(board)

@@ -1,5 +1,7 @@
 use super::*;
 use crate::engine::eval::network::Scratch;
+use crate::engine::solve::Crisis;
+use crate::game::Nibbles;
 use layer::State;
 
 fn grown(plan: &mut Plan, boards: usize) {
@@ -12,6 +14,15 @@ fn plan_of(boards: usize) -> Plan {
     let mut plan = Plan::new(&KINDS[1], Network::embedded().unwrap());
     grown(&mut plan, boards);
     plan
+}
+
+#[test]
+fn each_plan_starts_in_its_first_stage_with_the_walls_in_order() {
+    for kind in &KINDS {
+        let crisis = Crisis::of(Nibbles::unpack(kind.start())).unwrap();
+        assert!(crisis.goal == kind.goal && crisis.is_in_order());
+        assert!(kind.number_of(kind.start()) < kinds::LATE);
+    }
 }
 
 #[test]
@@ -43,9 +54,9 @@ fn a_plan_is_the_same_on_any_number_of_threads() {
     let [one, three] = [1, 3].map(|threads| {
         let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build();
         pool.unwrap()
-            .install(|| choice::choose(&plan_of(3000), 1000))
+            .install(|| choice::choose(&mut plan_of(3000), 1000))
     });
-    assert!(one.len() == 1000 && one == three);
+    assert!((900..=1000).contains(&one.len()) && one == three);
 }
 
 #[test]

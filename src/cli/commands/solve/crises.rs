@@ -24,7 +24,7 @@ use crate::notation::words::grouped;
 use crate::train::crises::{BYTES_A_BOARD, Order, Solver};
 
 /// Those of the shipped table.
-const DEFAULT_BOARDS: u64 = 50_000_000;
+const DEFAULT_BOARDS: u64 = 80_000_000;
 const DEFAULT_GAMES: u64 = 1000;
 /// Between two saves, a run works this many times as long as the last one took.
 const WORK_A_SAVE: u32 = 30;
@@ -80,10 +80,13 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode> {
         let answer = json!({ "size": "4x4", "four_chance": arguments.four_chance, "boards": solved, "crises": crises, "table": path.display().to_string() });
         writeln!(stdout, "{answer}")?;
     } else {
-        writeln!(stdout, "Percent passing each crisis, with 95% intervals")?;
         writeln!(
             stdout,
-            "Large tiles      Solved        Held  By the plan  Without the table  With the table"
+            "Percent making each tile from the start of its crisis, with 95% intervals"
+        )?;
+        writeln!(
+            stdout,
+            " Tile      Solved        Held  By the plan  Without the table  With the table"
         )?;
         table
             .headings()
@@ -137,7 +140,7 @@ fn as_json(heading: &Heading) -> Value {
         .map(|figures| figures.map(|percent| f64::from(percent) / 100.0));
     let estimate = |[value, margin]: [f64; 2]| json!({ "value": value, "low": value - margin, "high": value + margin });
     json!({
-        "large_tiles": heading.large_tiles,
+        "tile": 1 << heading.goal,
         "solved": heading.solved,
         "held": heading.held,
         "planned": planned[0],
@@ -152,7 +155,8 @@ fn as_row(heading: &Heading) -> String {
         .passes
         .map(|[percent, margin]| format!("{percent:.2} ± {margin:.2}"));
     format!(
-        "{:11}{solved:>12}{held:>12}{:13.2}{without:>19}{with:>16}",
-        heading.large_tiles, heading.passes[0][0]
+        "{:5}{solved:>12}{held:>12}{:13.2}{without:>19}{with:>16}",
+        1 << heading.goal,
+        heading.passes[0][0]
     )
 }

@@ -32,10 +32,10 @@ pub struct Arguments {
     /// The folder for the table, which the option TablePath then names [default: the cache folder]
     #[arg(long, value_name = "FOLDER")]
     out: Option<PathBuf>,
-    /// On 4x4, the millions of boards to solve [default: 50]
+    /// On 4x4, the millions of boards to solve [default: 80]
     #[arg(long, value_name = "MILLIONS", value_parser = millions)]
     boards: Option<u64>,
-    /// On 4x4, the millions of those that the table holds, at about 5 bytes each [default: all]
+    /// On 4x4, the millions of those that the table holds, at about 4 bytes each [default: all]
     #[arg(long, value_name = "MILLIONS", value_parser = millions)]
     keep: Option<u64>,
     /// On 4x4, the games that check each crisis, with the table and without [default: 1000]
