@@ -46,7 +46,7 @@ fn a_key_leaves_out_symmetry_and_the_order_of_the_walls() {
         assert_ne!(crisis(other).key(), key);
     }
     for none in [
-        SIX.replace("512", "32768"),
+        SIX.replace("512", "65536"),
         SIX.replace("1024", "2048"),
         SIX.replace("2048", "4096"),
         SIX.replace("16384 8192", "2 4"),
@@ -135,15 +135,15 @@ fn a_table_overrules_a_search_only_if_it_has_the_searchs_slide() {
     };
     let (plain, _) = search(&[], &[]);
     let [first, second, third] = [0, 1, 2].map(|place| plain[place].0);
-    assert_eq!(search(&[], &[(third, 0.25)]), (plain.clone(), 0));
+    assert_eq!(search(&[], &[(third, 0.5)]), (plain.clone(), 0));
 
-    let both = [(first, 0.5), (third, 0.25)];
+    let both = [(first, 0.75), (third, 0.5)];
     let (lines, hits) = search(&[], &both);
-    assert_eq!((&lines[..2], hits), (&[(third, 0.25), (first, 0.5)][..], 2));
+    assert_eq!((&lines[..2], hits), (&[(third, 0.5), (first, 0.75)][..], 2));
     let share = (1.0 - plain[1].1) / (1.0 - plain[0].1);
-    assert!(lines[2].0 == second && (1.0 - lines[2].1 - 0.5 * share).abs() < 1e-9);
+    assert!(lines[2].0 == second && (1.0 - lines[2].1 - 0.25 * share).abs() < 1e-9);
 
-    assert_eq!(search(&[("MultiPV", "1")], &both), (vec![(third, 0.25)], 2));
+    assert_eq!(search(&[("MultiPV", "1")], &both), (vec![(third, 0.5)], 2));
     for [name, other, usual] in [
         ["Crises", "false", "true"],
         ["Pruning", "exact", "full"],

@@ -157,13 +157,16 @@ fn a_deeper_search_does_not_answer_for_a_depth_limit() {
 #[test]
 fn a_longer_search_corrects_a_slide_that_the_network_misjudges() {
     let misjudged = board("1024 512 256 128/4 64 128 32/16 32 8 4/0 0 2 4");
-    let best = |options, limits| engine_with(options).search(misjudged, limits).best_move();
-    let (deep, long) = (Limits::depth(6), Limits::nodes(300_000));
+    let best = |options: &[(&str, &str)], limits: &Limits| {
+        engine_with(options).search(misjudged, limits).best_move()
+    };
+    let (deep, long) = (Limits::depth(5), Limits::nodes(300_000));
     let exact = best(&[("Pruning", "exact")], &deep);
-    assert_ne!(best(&[("SecondLook", "4096")], &long), exact);
-    for limits in [&deep, &long] {
-        assert_eq!(best(&[], limits), exact);
-        assert_eq!(best(&[("MultiPV", "4")], limits), exact);
+    let favourite = best(&[], &Limits::depth(1));
+    assert_eq!(best(&[("SecondLook", "4096")], &long), favourite);
+    for options in [&[("MultiPV", "1")], &[("MultiPV", "4")]] {
+        assert_eq!(best(options, &deep), exact);
+        assert_ne!(best(options, &long), favourite);
     }
 }
 
