@@ -71,7 +71,8 @@ def test_it_does_each_job_of_the_board(tab, run, tilefish, tmp_path):
 
 
 def test_it_can_be_installed_and_works_offline(tab):
-    with hosting(WEB) as address:
+    # The browser's own cache would hide a file that the site fails to keep.
+    with hosting(WEB, headers={"Cache-Control": "no-store"}) as address:
         tab.goto(address + "site/")
         paste(tab, TRAP)
         wait_for_the_full_network(tab)

@@ -4,17 +4,17 @@ import { browser } from "../src/browser.js";
 import { NETWORKS } from "../src/files.js";
 import { Thread, unlessAborted } from "../src/thread.js";
 
-/** An analyst on one network. Files have a thread of their own, so that they and the hints never wait for each other. */
+/** An analyst on one network. Files and pasted boards have threads of their own, so that they and the hints never wait for each other. */
 class Analyst {
   /** @type {Map<string, Promise<Thread>>} */
   #threads = new Map();
   /** @type {Set<Promise<unknown>>} */
   #unanswered = new Set();
-  #files;
+  #network;
 
   /** @param {keyof typeof NETWORKS} network */
   constructor(network) {
-    this.#files = [new URL("./board.pack", import.meta.url), ...NETWORKS[network]()];
+    this.#network = network;
   }
 
   /**
@@ -24,8 +24,10 @@ class Analyst {
    * @param {AbortSignal} [signal]
    */
   ask(path, body, signal) {
-    const job = /^(paste|open)/.test(path) ? "files" : "boards";
-    const thread = this.#threads.get(job) ?? Thread.start(browser, this.#files);
+    const job = /^(paste|open)/.exec(path)?.[0] ?? "boards";
+    // Reading a board takes no network, and the small one starts sooner.
+    const data = NETWORKS[job === "paste" ? "small" : this.#network]();
+    const thread = this.#threads.get(job) ?? Thread.start(browser, [new URL("./board.pack", import.meta.url), ...data]);
     this.#threads.set(job, thread);
     const answer = thread.then((thread) => thread.ask({ kind: `/${path}`, body, signal })).then(JSON.parse);
     this.#unanswered.add(answer);

@@ -13,13 +13,14 @@ export const browser = {
   },
 
   spawn(hear) {
-    // A worker's own script must be of the page's origin, and what it imports may be on a CDN.
+    // A worker's own script must be of the page's origin, so one on a CDN is imported by a blob.
+    // No other is, since in Firefox a blob's imports pass a service worker by, and fail offline.
     const module = new URL("./module.js", import.meta.url);
-    const script = `import { serve } from ${JSON.stringify(module)}; serve(self);`;
-    const url = URL.createObjectURL(new Blob([script], { type: "text/javascript" }));
-    const worker = new Worker(url, { type: "module" });
+    const importer = new Blob([`import ${JSON.stringify(module)};`], { type: "text/javascript" });
+    const url = module.origin === origin ? module.href : URL.createObjectURL(importer);
+    const worker = new Worker(url, { type: "module", name: "tilefish-module" });
     worker.onmessage = ({ data }) => hear(data);
-    worker.onerror = ({ message }) => hear({ text: "", failure: message ?? `no worker starts from a blob: URL that imports ${module}` });
+    worker.onerror = ({ message }) => hear({ text: "", failure: message ?? `no worker starts from ${module}` });
     return {
       post: (message, moved) => worker.postMessage(message, moved),
       end() {

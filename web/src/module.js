@@ -125,3 +125,7 @@ export function serve(port, unpack = gunzip) {
     }
   };
 }
+
+// A browser's Worker runs this very file.
+const scope = /** @type {Parameters<typeof serve>[0] & { name?: string }} */ (/** @type {unknown} */ (globalThis));
+if (scope.name === "tilefish-module") serve(scope);
