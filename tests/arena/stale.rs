@@ -71,6 +71,28 @@ fn an_unchanged_bot_resumes_whether_or_not_it_repeats_its_moves() {
 }
 
 #[test]
+fn a_timed_bot_resumes_on_a_machine_of_another_speed_unless_it_has_changed() {
+    // A few moves hang on how far it has thought.
+    let by_thought = "(lambda dice: dice.choice(slides) if dice.random() < 0.1 else slides[0])\
+        (random.Random(str((board, open('speed').read(), float(rest.split()[1]) // 1e6))))";
+    for limit in ["--movetime 1900000", "--time 1900000"] {
+        let workspace = Workspace::new();
+        workspace.write("run.sh", "exec ./python -S -B bot");
+        let line = format!("arena --engine 'sh run.sh' {limit} --games 4 --out r");
+        for (choice, speed, is_taken) in [
+            (by_thought, "loaded", true),
+            (by_thought, "idle", true),
+            (LAST, "idle", false),
+        ] {
+            workspace.write("bot", bot(choice));
+            workspace.write("speed", speed);
+            let ran = workspace.run(&line);
+            assert_eq!(ran.status == Some(0), is_taken, "{}", ran.stderr);
+        }
+    }
+}
+
+#[test]
 fn a_random_bot_is_not_trusted_once_code_near_it_has_changed() {
     let edit = [FIRST, RANDOM];
     let refused = refusal("./python -S -B -m mybot", "mybot.py", edit, "");

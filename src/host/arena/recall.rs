@@ -1,7 +1,8 @@
 //! Asks an engine for the moves of its stored games again, to see whether it still plays that way.
 //!
 //! No list of files holds all that a script may load. An engine that does not repeat its moves is
-//! asked twice, and must differ from its games far more than from itself.
+//! asked twice, and must differ from its games far more than from itself. The machine may be faster
+//! or slower now than it was for those games, so on a clock the second time comes with more of it.
 
 use std::{
     path::Path,
@@ -24,6 +25,8 @@ const TIME: Duration = Duration::from_secs(2);
 const ENOUGH_CHANGES: usize = 60;
 /// On fewer boards, an engine whose moves depend on the clock may seem repeatable.
 const SURE_OF_REPEATING: usize = 300;
+/// What an engine's time is multiplied by when it is asked again.
+const MORE_TIME: u32 = 2;
 /// An engine that differs from itself on a larger share of boards could hide any change.
 const MOST_NOISE: f64 = 0.1;
 
@@ -71,12 +74,14 @@ fn ask(
     bench: &Bench,
     referee: &Referee,
     questions: &[Question],
+    time_factor: u32,
     mut go_on: impl FnMut(bool) -> bool,
 ) -> Result<Vec<Answer>> {
     let (mut seat, mut answers) = (
         bench.seat(referee.rules, referee.ends.target, referee.patience)?,
         Vec::new(),
     );
+    seat.multiply_time(time_factor);
     for question in questions {
         let answer = seat.choose(question.position);
         answers.push(answer);
@@ -110,7 +115,7 @@ pub fn doubt(
         if number > 0 && !is_open(changes) {
             break;
         }
-        let answers = ask(&bench, referee, &questions, |is_same| {
+        let answers = ask(&bench, referee, &questions, 1, |is_same| {
             changes += usize::from(!is_same);
             is_open(changes)
         })?;
@@ -125,7 +130,9 @@ pub fn doubt(
     let (mut boards, mut noise, mut changed) = (0, 0, Vec::new());
     for (seed, questions, first) in &asked {
         let bench = Bench::new(entrant);
-        let second = ask(&bench, referee, &questions[..first.len()], |_| true)?;
+        // More time would hide that an engine has become too slow.
+        let factor = if first.contains(&None) { 1 } else { MORE_TIME };
+        let second = ask(&bench, referee, &questions[..first.len()], factor, |_| true)?;
         Player::retire(bench.into_players());
         for (number, (question, (&first, second))) in
             (1..).zip(questions.iter().zip(first.iter().zip(second)))

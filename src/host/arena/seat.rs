@@ -81,6 +81,15 @@ pub struct Seat<'a> {
 }
 
 impl Seat<'_> {
+    /// Gives the engine so many times its time, for each move and on its clock.
+    pub fn multiply_time(&mut self, factor: u32) {
+        let clock = self.limits.clock.iter_mut();
+        let times = clock.flat_map(|clock| [&mut clock.time, &mut clock.increment]);
+        for time in times.chain(&mut self.limits.movetime) {
+            *time = time.saturating_mul(factor);
+        }
+    }
+
     /// The engine's move, which is legal. After the first `None` it is asked no more.
     pub fn choose(&mut self, position: Position<Grid>) -> Option<Move> {
         if self.stop.is_some() {
