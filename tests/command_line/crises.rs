@@ -33,6 +33,12 @@ fn a_killed_solve_resumes_and_its_table_takes_the_place_of_the_built_in_one() {
         (Some(50_000), false)
     );
     assert_eq!(json(home, solve, ""), solved);
+    for crisis in solved["crises"].as_array().unwrap() {
+        for check in ["without", "with"] {
+            let figures = ["low", "value", "high"].map(|end| crisis[check][end].as_f64().unwrap());
+            assert!([&[0.0], &figures[..], &[1.0]].concat().is_sorted());
+        }
+    }
     assert!(refusal(home, &solve.replace("0.05", "0.06")).contains("remove it"));
 
     let own = format!("{BEST} --set TablePath=own");

@@ -9,7 +9,7 @@ use std::{
 };
 
 use super::codec::{Rest, STAMP, check_stamp, damaged, put_number, stamp, write_record};
-use super::crisis::Crisis;
+use super::crisis::{Crisis, GOALS};
 use crate::engine::platform::Data;
 use crate::game::Rules;
 
@@ -91,7 +91,7 @@ impl CrisisTable {
                 passes,
             };
             let index = heading.held.div_ceil(BLOCK as u64) * INDEX_ENTRY as u64;
-            if index > record.0.len() as u64 {
+            if !GOALS.contains(&goal) || index > record.0.len() as u64 {
                 return Err(damaged());
             }
             let start = end - record.0.len();

@@ -97,6 +97,31 @@ fn every_cut_and_every_changed_byte_is_refused() {
 }
 
 #[test]
+fn a_changed_record_with_a_right_checksum_is_refused_or_gives_only_risks() {
+    let wanted = crisis(SIX);
+    let risks = Vec::from_iter((0..100).rev().map(|step| (wanted.key() - 300 * step, 0.5)));
+    let heading = table_of(Vec::new()).headings().next().unwrap().clone();
+    let (record, mut taken) = (CrisisTable::part(&heading, &risks), 0);
+    for (place, byte) in
+        (0..record.len()).flat_map(|place| [0, 17, 128, 255].map(|byte| (place, byte)))
+    {
+        let mut changed = record.clone();
+        changed[place] = byte;
+        let file = CrisisTable::file(Rules::USUAL, &[changed]).unwrap();
+        if let Ok(table) = CrisisTable::from_bytes(file, Rules::USUAL) {
+            assert!(table.headings().all(|heading| heading.goal == wanted.goal));
+            assert!(
+                table
+                    .risk(wanted)
+                    .is_none_or(|risk| (0.0..=1.0).contains(&risk))
+            );
+            taken += 1;
+        }
+    }
+    assert!(taken > 0);
+}
+
+#[test]
 fn the_shipped_table_is_whole_and_has_every_crisis() {
     let table = CrisisTable::from_bytes(Data::Crises.bytes().into(), Rules::USUAL).unwrap();
     assert!(

@@ -43,7 +43,7 @@ pub fn played(plan: &Plan, table: Option<&Arc<CrisisTable>>, games: u64) -> io::
     results.into_iter().for_each(|result| sample.push(result));
     let mean = sample.mean();
     let margin = mean.high.map_or(1.0, |high| high - mean.value);
-    Ok([mean.value, margin].map(|share| 100.0 * share as f32))
+    Ok([mean.value.clamp(0.0, 1.0), margin].map(|share| 100.0 * share as f32))
 }
 
 fn least_risk(plan: &Plan, scratch: &mut Scratch, board: u64) -> f64 {

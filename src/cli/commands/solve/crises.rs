@@ -12,6 +12,7 @@ use anyhow::{Context, Result, ensure};
 use serde_json::{Value, json};
 
 use super::Arguments;
+use crate::analysis::stats::Estimate;
 use crate::cli::shared::destination::Destination;
 use crate::cli::shared::making::{on_threads, progress_bar, threads_or_cores};
 use crate::cli::shared::output::{note, stdout, usage};
@@ -138,7 +139,10 @@ fn as_json(heading: &Heading) -> Value {
     let [planned, without, with] = heading
         .passes
         .map(|figures| figures.map(|percent| f64::from(percent) / 100.0));
-    let estimate = |[value, margin]: [f64; 2]| json!({ "value": value, "low": value - margin, "high": value + margin });
+    let estimate = |[value, margin]: [f64; 2]| {
+        let (low, high) = (Some(value - margin), Some(value + margin));
+        Estimate { value, low, high }.within(0.0, 1.0)
+    };
     json!({
         "tile": 1 << heading.goal,
         "solved": heading.solved,
