@@ -323,27 +323,32 @@ impl Engine {
             on_clock: limits.clock.is_some(),
             settings: self.settings,
         };
+        let nodes = likely_nodes(limits, time);
         Job {
-            planned: self.planned(position),
+            planned: self.planned(position, nodes),
             request,
             evaluator,
             path: self.path,
             table: Arc::clone(&self.table),
             age: self.age,
-            entries: entries_for(limits, time),
+            entries: entries_for(nodes),
         }
     }
 }
 
-/// Room for the boards of a few searches of this size. It comes in steps of four, because the
-/// entries of earlier searches are lost when it changes.
-fn entries_for(limits: &Limits, time: Option<Duration>) -> usize {
+/// Roughly the size of a search under these limits.
+fn likely_nodes(limits: &Limits, time: Option<Duration>) -> f64 {
     let by_time = time.map(|time| time.as_nanos() as f64 / 40.0);
     let by_depth = limits.depth.map(|depth| 20_f64.powi(depth.min(12) as i32));
-    let nodes = [by_time, by_depth, limits.nodes.map(|nodes| nodes as f64)]
+    [by_time, by_depth, limits.nodes.map(|nodes| nodes as f64)]
         .into_iter()
         .flatten()
-        .fold(1e12, f64::min);
+        .fold(1e12, f64::min)
+}
+
+/// Room for the boards of a few searches of this size. It comes in steps of four, because the
+/// entries of earlier searches are lost when it changes.
+fn entries_for(nodes: f64) -> usize {
     let mut entries = FEWEST_ENTRIES;
     while (entries as f64) < 2.0 * nodes && entries <= usize::MAX / 4 {
         entries *= 4;

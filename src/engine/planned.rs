@@ -12,6 +12,9 @@ use super::solve::{Crisis, CrisisTable};
 use super::{Engine, Line};
 use crate::game::{Direction, Grid, Move, Position, Side, Size};
 
+/// A table leads to boards that it leaves to the search. A shorter one does better without it.
+const FEWEST_NODES: f64 = 200.0;
+
 /// The table's risk after each slide of [`Direction::ALL`].
 #[derive(Clone, Copy, Default)]
 pub struct Planned([Option<f32>; 4]);
@@ -43,10 +46,16 @@ impl Engine {
         (self.shelf, self.crises) = (super::Shelf::without_crises(self.rules(Size::USUAL)), table);
     }
 
-    pub(super) fn planned(&mut self, Position { board, side }: Position<Grid>) -> Planned {
+    /// What the table holds for a search of about so many nodes.
+    pub(super) fn planned(
+        &mut self,
+        Position { board, side }: Position<Grid>,
+        nodes: f64,
+    ) -> Planned {
+        let is_wanted = side == Side::Slider && nodes >= FEWEST_NODES;
         let board = board
             .as_board()
-            .filter(|&board| side == Side::Slider && Crisis::of(board).is_some());
+            .filter(|&board| is_wanted && Crisis::of(board).is_some());
         let risks = board.and_then(|board| {
             let table = self.crisis_table()?;
             Some(Direction::ALL.map(|slide| table.risk(Crisis::of(board.slide(slide)?.0)?)))

@@ -8,7 +8,7 @@ use crate::home::*;
 
 /// The board that the crisis before 32768 is solved from.
 const START: &str = "16384 8192 1024 4/4096 2048 4 0/4 2 0 0/2 4 0 2";
-const BEST: &str = "best --json --depth 1";
+const BEST: &str = "best --json --depth 2";
 
 #[test]
 fn a_killed_solve_resumes_and_its_table_takes_the_place_of_the_built_in_one() {

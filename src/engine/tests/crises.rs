@@ -180,6 +180,31 @@ fn a_table_overrules_a_search_only_if_it_has_the_searchs_slide() {
 }
 
 #[test]
+fn the_shortest_searches_do_without_the_table() {
+    let start = board("16384 8192 1024 4/4096 2048 4 0/4 2 0 0/2 4 0 2");
+    let (mut engine, micros) = (Engine::new(), std::time::Duration::from_micros);
+    for (limits, uses_it) in [
+        (Limits::depth(1), false),
+        (Limits::depth(2), true),
+        (Limits::nodes(50), false),
+        (Limits::nodes(300), true),
+        (Limits::movetime(micros(10)), false),
+        (Limits::movetime(micros(100)), true),
+    ] {
+        let planned = Move::Slide(Direction::Left);
+        let limits = Limits {
+            searchmoves: vec![planned],
+            ..limits
+        };
+        assert_eq!(
+            engine.search(start, &limits).table_hits > 0,
+            uses_it,
+            "{limits:?}"
+        );
+    }
+}
+
+#[test]
 fn a_plan_is_not_followed_in_a_stage_that_it_was_not_solved_for() {
     let mut engine = Engine::new();
     let staying = board("16384 8192 4 2/4096 2048 512 8/128 128 256 2/2 2 4 0");
