@@ -21,6 +21,8 @@ const INDEX_ENTRY: usize = 12;
 /// float stand for 0, and its lowest are left out.
 const LEAST_ODDS: u32 = (1.0 / (1 << 20) as f32).to_bits();
 const DROPPED_BITS: u32 = 12;
+/// The points by which a sound plan may believe more than it plays.
+const MOST_HOPE: f32 = 1.0;
 
 /// What a table says of one crisis as a whole.
 #[derive(Clone, Debug, PartialEq)]
@@ -33,6 +35,14 @@ pub struct Heading {
     /// The percent that make it from the start: by the plan's own figure, and then in games without
     /// the table and with it. Each comes with half the width of its 95% interval.
     pub passes: [[f32; 2]; 3],
+}
+
+impl Heading {
+    /// Whether its games show that the plan's figures are wrong, or that it plays worse than none.
+    pub fn has_failed(&self) -> bool {
+        let [[believed, _], [without, margin_without], [with, margin]] = self.passes;
+        with + margin < (believed - MOST_HOPE).max(without - margin_without)
+    }
 }
 
 struct Part {
@@ -149,7 +159,7 @@ impl CrisisTable {
     fn part_of(&self, crisis: Crisis) -> Option<&Part> {
         self.parts
             .iter()
-            .find(|part| part.heading.goal == crisis.goal)
+            .find(|part| part.heading.goal == crisis.goal && !part.heading.has_failed())
     }
 
     /// The risk of missing the goal, on a board with the placer to move.

@@ -83,6 +83,27 @@ fn a_table_gives_back_what_it_was_given_and_nothing_else() {
 }
 
 #[test]
+fn a_plan_that_failed_in_its_games_gives_no_figure() {
+    let empty = table_of(Vec::new());
+    for (believed, without, with, is_used) in [
+        (85.4, 83.8, [85.0, 0.1], true),
+        (85.4, 83.8, [83.0, 2.0], true),
+        (72.0, 6.0, [10.0, 3.0], false),
+        (99.3, 99.3, [98.7, 0.1], false),
+    ] {
+        let heading = Heading {
+            passes: [[believed, 0.0], [without, 0.1], with],
+            ..empty.headings().next().unwrap().clone()
+        };
+        let part = CrisisTable::part(&heading, &[(crisis(SIX).key(), 0.5)]);
+        let file = CrisisTable::file(Rules::USUAL, &[part]).unwrap();
+        let table = CrisisTable::from_bytes(file, Rules::USUAL).unwrap();
+        assert_eq!(table.risk(crisis(SIX)).is_some(), is_used);
+        assert_eq!(table.chance(crisis(SIX), 32768).is_some(), is_used);
+    }
+}
+
+#[test]
 fn every_cut_and_every_changed_byte_is_refused() {
     let file = file_of(vec![(crisis(SIX).key(), 0.5), (7, 0.25)]);
     for place in 0..file.len() {
@@ -130,6 +151,7 @@ fn the_shipped_table_is_whole_and_has_every_crisis() {
             .map(|heading| heading.goal)
             .eq(solve::GOALS)
     );
+    assert!(!table.headings().any(Heading::has_failed));
 }
 
 #[test]

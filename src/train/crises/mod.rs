@@ -136,7 +136,11 @@ fn part_of(boards: u64, share: f64) -> usize {
 
 /// The record of a plan's table, which has been checked in games.
 fn finish(plan: &mut Plan, order: Order) -> io::Result<Vec<u8>> {
-    let risks = choice::choose(plan, part_of(order.keep, plan.kind.held));
+    let most = match order.keep < order.boards {
+        true => part_of(order.keep, plan.kind.held),
+        false => plan.solved(),
+    };
+    let risks = choice::choose(plan, most);
     let mut heading = Heading {
         goal: plan.kind.goal,
         solved: plan.solved() as u64,

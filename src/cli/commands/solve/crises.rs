@@ -75,6 +75,12 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode> {
         grouped(held as f64),
         grouped(solved as f64)
     );
+    for heading in table.headings().filter(|heading| heading.has_failed()) {
+        note(format_args!(
+            "the plan for {} failed in its games, so nothing will use it; solve more --boards",
+            1 << heading.goal
+        ));
+    }
     let mut stdout = stdout();
     if arguments.json {
         let crises = Value::from_iter(table.headings().map(as_json));
