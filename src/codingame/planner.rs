@@ -190,10 +190,8 @@ impl Planner {
                 std::array::from_fn(|exponent| f64::from(1_u32 << exponent & !1) * share);
             share *= DECAY;
         }
-        let (planned, start) = (
-            self.plan.slides.len(),
-            self.plan.slides.len().saturating_sub(back),
-        );
+        let planned = self.plan.slides.len();
+        let start = self.plan.slides.len().saturating_sub(back);
         let Foreseen { board, seed, .. } = self.plan.games[start];
         let board = Board(std::array::from_fn(|cell| board.0[cell % 4 * 4 + cell / 4]));
         let nodes = vec![Node {
@@ -216,10 +214,8 @@ impl Planner {
     #[inline(always)]
     fn advance<K: Kernel>(&mut self, kernel: K, beam: &mut Beam) -> bool {
         let (children, met, worth) = (&mut self.children, &mut self.met, &beam.worth);
-        let (exponent, slots) = (
-            1 + u8::from(beam.seed.is_four()),
-            (8 * beam.nodes.len()).next_power_of_two(),
-        );
+        let exponent = 1 + u8::from(beam.seed.is_four());
+        let slots = (8 * beam.nodes.len()).next_power_of_two();
         let skipped: [u32; 17] = std::array::from_fn(|empty| beam.seed.0 % (empty as u32).max(1));
         children.clear();
         met.clear();

@@ -105,10 +105,8 @@ impl Planned {
             return 0;
         };
         let held = (0..lines.len()).filter_map(|place| Some((place, self.risk(&lines[place])?)));
-        let (hits, best) = (
-            held.clone().count(),
-            held.min_by(|a, b| a.1.total_cmp(&b.1)),
-        );
+        let hits = held.clone().count();
+        let best = held.min_by(|a, b| a.1.total_cmp(&b.1));
         lines[..=best.map_or(0, |best| best.0)].rotate_right(1);
         (lines[0].value, lines[0].risk) = (first.value, first.risk);
         hits as u64

@@ -12,10 +12,8 @@ use super::{
 pub fn boards(seed: u64) -> impl Iterator<Item = Board> {
     let mut random = Xoshiro256PlusPlus::seed_from_u64(seed);
     std::iter::repeat_with(move || {
-        let (fill, lowest) = (
-            random.random_range(0.1..1.3),
-            random.random_range(1..=17_u8),
-        );
+        let fill = random.random_range(0.1..1.3);
+        let lowest = random.random_range(1..=17_u8);
         let lowest = if random.random() { 1 } else { lowest };
         let highest = random.random_range(lowest..=17);
         Board([0; 16].map(|_| {

@@ -1,7 +1,7 @@
 //! Appends to a results file so that a crash or a full disk costs at most the line in hand.
 
 use std::{
-    fs::{File, TryLockError},
+    fs::File,
     io::{self, Read, Seek, SeekFrom, Write},
     path::Path,
 };
@@ -10,6 +10,7 @@ use anyhow::{Context, Result, bail, ensure};
 
 use encoding_rs::Encoding;
 
+use super::files;
 use crate::analysis::record::{Entry, Reader};
 
 /// A results file that is open for more lines.
@@ -28,21 +29,11 @@ impl Writer {
     /// The file stays as it is until the first [`Self::write`].
     pub fn resume(path: &Path, mut visit: impl FnMut(Entry) -> Result<()>) -> Result<Self> {
         let name = path.display().to_string();
-        let mut file = File::options()
-            .read(true)
-            .write(true)
-            .create(true)
-            .truncate(false)
-            .open(path)
-            .with_context(|| format!("cannot write {name}"))?;
+        let mut file = files::open_locked(path, path)?;
         ensure!(
             file.metadata()?.is_file(),
             "{name} is not an ordinary file, so results in it could not be resumed"
         );
-        // A file system without locks is no reason to refuse the run.
-        if let Err(TryLockError::WouldBlock) = file.try_lock() {
-            bail!("another run is writing to {name}");
-        }
         let mut mark = [0; 2];
         if file.read_exact(&mut mark).is_ok() && Encoding::for_bom(&mark).is_some() {
             bail!("{name} is in UTF-16; save it as UTF-8 to add to it");
@@ -69,7 +60,7 @@ impl Writer {
             return Ok(0);
         }
         let (mut aside, mut games) = (Self::resume(archive, |_| Ok(()))?, 0);
-        crate::host::files::replace(path, |rest| {
+        files::replace(path, |rest| {
             (&self.file).rewind()?;
             for entry in Reader::new(&self.file, &self.name) {
                 let entry = entry?;

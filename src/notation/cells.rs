@@ -114,10 +114,8 @@ fn size_of(rows: &[Row], style: Style) -> Parsed<Size> {
                 .filter(|_| expected == Size::USUAL);
             let hint =
                 |size| format!("; for a {size} board, part its rows with /, or give --size {size}");
-            let (cells, hint) = (
-                counted(columns, "cell"),
-                other.map(hint).unwrap_or_default(),
-            );
+            let cells = counted(columns, "cell");
+            let hint = other.map(hint).unwrap_or_default();
             let fault = [Fault::Other, Fault::Stray][usize::from(columns < 4)];
             refuse!(fault => "found {cells}, but a {expected} board has {area} and a row has {usual}{hint}")
         }

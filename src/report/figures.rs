@@ -202,10 +202,8 @@ impl Figures {
         let games = counted(self.contender.games.len(), "game");
         let kinds = self.endings.keys().filter(|end| end.is_forfeit());
         let kinds = Vec::from_iter(kinds.map(|end| end.to_string().replace('_', " "))).join(", ");
-        let (forfeits, faults) = (
-            self.forfeits(),
-            self.placer.as_ref().map_or(0, |p| p.faults),
-        );
+        let forfeits = self.forfeits();
+        let faults = self.placer.as_ref().map_or(0, |p| p.faults);
         let flaws = [
             (forfeits > 0).then(|| format!("{forfeits} of {games} forfeited: {kinds}")),
             (faults > 0).then(|| format!("the placer failed in {faults} of {games}")),

@@ -33,11 +33,9 @@ pub fn places(board: impl AnyBoard, bar: u8) -> u64 {
 /// How many large tiles have a smaller one or a gap beside them toward a corner, for the corner with the fewest.
 #[inline(always)]
 fn stray_tiles<B: AnyBoard>(board: B, bar: u8) -> u32 {
-    let (large, rows, columns) = (
-        places(board, bar),
-        board.size().rows(),
-        board.size().columns(),
-    );
+    let large = places(board, bar);
+    let rows = board.size().rows();
+    let columns = board.size().columns();
     let left = (0..rows).fold(0, |bits, row| bits | 1 << (row * B::STRIDE));
     let top = (1 << columns) - 1;
     let across = [large << 1 | left, large >> 1 | left << (columns - 1)];

@@ -101,10 +101,8 @@ impl Rows {
     /// Gives the network other kept keys. A new row starts as the one that stood for its key.
     pub fn rearrange(&mut self, network: &mut Network, kept: Kept) -> io::Result<()> {
         let (shape, old) = (network.shape(), &network.kept);
-        let (mut weights, mut visits) = (
-            Pages::zeroed(self.weights.len())?,
-            Pages::zeroed(self.visits.len())?,
-        );
+        let mut weights = Pages::zeroed(self.weights.len())?;
+        let mut visits = Pages::zeroed(self.visits.len())?;
         let mut copy = |from: u32, to: u32, is_new: bool| {
             let (from, to, width) = (from as usize, to as usize, shape.width);
             weights[to * width..][..width].copy_from_slice(&self.weights[from * width..][..width]);
@@ -173,10 +171,8 @@ impl Span<'_> {
             distinct += usize::from(*earlier == 0);
         }
 
-        let (weights, rounded) = (
-            self.weights.as_chunks_mut::<W>().0,
-            self.rounded.as_chunks_mut::<W>().0,
-        );
+        let weights = self.weights.as_chunks_mut::<W>().0;
+        let rounded = self.rounded.as_chunks_mut::<W>().0;
         for (place, &row) in rows[..distinct].iter().enumerate() {
             let coming = rows[(place + AHEAD).min(distinct - 1)] as usize;
             for line in weights[coming].as_chunks::<16>().0 {

@@ -160,11 +160,9 @@ impl Trainer {
     }
 
     pub fn round(&mut self) -> io::Result<()> {
-        let (done, recipe, mut teams) = (
-            self.done(),
-            &self.plan.recipe,
-            std::mem::take(&mut self.teams),
-        );
+        let done = self.done();
+        let recipe = &self.plan.recipe;
+        let mut teams = std::mem::take(&mut self.teams);
         let growth = (recipe.last_horizon / recipe.first_horizon).powf((done * 1.5).min(1.0));
         let patience = if self.plan.start.is_some() {
             recipe.patience

@@ -225,11 +225,9 @@ impl Serialize for Look {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let [played_risk, best_risk] =
             [self.slide, self.best()].map(|slide| self.risks[slide as usize]);
-        let (board, played, best) = (
-            self.board.to_string(),
-            self.slide.name(),
-            self.best().name(),
-        );
+        let board = self.board.to_string();
+        let played = self.slide.name();
+        let best = self.best().name();
         let mut fields = json!({"board": board, "played": played, "best": best, "played_risk": played_risk, "best_risk": best_risk, "added_risk": self.added_risk()});
         if let Some(moves) = self.gauge.horizon() {
             fields["horizon"] = moves.into();

@@ -60,10 +60,8 @@ impl Judge {
     /// Judges a stored game that was played under these rules: by their table, or else by the network of their size.
     pub fn judge(&self, game: &GameRecord, rules: Rules) -> Result<Judgement> {
         // Placements that an engine chose have no luck.
-        let (odds, table) = (
-            game.placer.is_none().then_some(rules),
-            self.shelf.table(rules)?,
-        );
+        let odds = game.placer.is_none().then_some(rules);
+        let table = self.shelf.table(rules)?;
         let judged = match self.networks.playing(rules.size, odds.is_none())? {
             Some(network) if table.is_none() => judge(self.path, &network, game, odds),
             _ => tabled::judge(game, odds, table.as_deref()),

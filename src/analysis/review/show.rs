@@ -122,10 +122,8 @@ impl Review {
     }
 
     pub fn caveat(&self) -> Option<String> {
-        let (first, places) = (
-            self.game.problems.first()?.line,
-            counted(self.game.problems.len(), "place"),
-        );
+        let first = self.game.problems.first()?.line;
+        let places = counted(self.game.problems.len(), "place");
         Some(format!(
             "This review is incomplete: the log could not be read or followed in {places}, from line {first} on."
         ))
@@ -255,10 +253,8 @@ impl Review {
     fn mistake(&self, appraisal: &Appraisal) -> String {
         if let Some([best, played]) = appraisal.points {
             let (slide, cost) = (appraisal.turn.slide, best - played);
-            let (unit, kind) = (
-                self.cost_unit(),
-                self.goal.map_or(" to be expected", |_| "%"),
-            );
+            let unit = self.cost_unit();
+            let kind = self.goal.map_or(" to be expected", |_| "%");
             return format!(
                 "{slide} cost {cost:.1} points{unit} ({played:.1}{kind}, against {best:.1} for {}).",
                 appraisal.best

@@ -100,10 +100,8 @@ impl Comparison {
     fn by_rate(self, baseline: &Results, reached: &Results, comparisons: usize) -> Self {
         // A few games that all go the same way show no spread, and prove little.
         let gains = gains(baseline, reached).allowing_for(1.0);
-        let (mean, margin) = (
-            gains.mean().value,
-            gains.margin(ERROR_RATE / comparisons as f64),
-        );
+        let mean = gains.mean().value;
+        let margin = gains.margin(ERROR_RATE / comparisons as f64);
         let gain = Estimate::new(mean, margin.map(|m| (mean - m, mean + m))).within(-1.0, 1.0);
         Self {
             rate_gain: Some(gain),

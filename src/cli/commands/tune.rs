@@ -76,10 +76,8 @@ fn tune(arguments: &Arguments) -> anyhow::Result<ExitCode> {
         .map(|_| searching.engine().map(Mutex::new))
         .collect::<Result<_, _>>()?;
     let mut out = making.claim()?;
-    let (path, limits) = (
-        out.path().with_added_extension("checkpoint"),
-        searching.limits_or(Limits::depth(2)),
-    );
+    let path = out.path().with_added_extension("checkpoint");
+    let limits = searching.limits_or(Limits::depth(2));
     let plan = json!({"evaluator": evaluator, "generations": generations, "games": games, "seed": making.seed,
         "limits": StoredLimits::from(&limits), "options": searching.settings});
     let mut tuner = Tuner::new(evaluator, engines, limits, games.into(), making.seed);

@@ -1,7 +1,7 @@
 //! The one guard on every output flag: no command replaces a file that it did not make.
 
 use std::{
-    fs::{self, File, TryLockError},
+    fs::{self, File},
     io::{self, Read},
     path::{Path, PathBuf},
 };
@@ -130,16 +130,7 @@ impl Lock {
     fn take(output: &Path) -> Result<Self> {
         let name = output.file_name().unwrap_or_default().display();
         let path = output.with_file_name(format!(".{name}.tilefish-lock"));
-        let file = File::options()
-            .write(true)
-            .create(true)
-            .truncate(false)
-            .open(&path);
-        let file = file.with_context(|| format!("cannot write {}", path.display()))?;
-        // A file system without locks is no reason to refuse the run.
-        if let Err(TryLockError::WouldBlock) = file.try_lock() {
-            bail!("another run is writing to {}", output.display());
-        }
+        let file = files::open_locked(&path, output)?;
         Ok(Self(path, file))
     }
 }

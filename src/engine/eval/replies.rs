@@ -107,11 +107,9 @@ impl<B: AnyBoard> Replies<B> {
     pub fn best(&self, asked: usize) -> Option<usize> {
         let least = self.least_risk(asked);
         let [a, b, c, _] = self.risks(asked);
-        let (a, b, c) = (
-            usize::from(a > least),
-            usize::from(b > least),
-            usize::from(c > least),
-        );
+        let a = usize::from(a > least);
+        let b = usize::from(b > least);
+        let c = usize::from(c > least);
         (least < 1.0).then_some(a + (a & b) + (a & b & c))
     }
 

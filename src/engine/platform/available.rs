@@ -66,10 +66,8 @@ fn groups(root: &Path, kind: &str, controller: &str) -> Vec<PathBuf> {
         [_, _, _, top, point, .., "-", own_kind, _, options]
             if own_kind == kind && (controller.is_empty() || has_controller(options)) =>
         {
-            let (point, below) = (
-                root.join(point.strip_prefix('/')?),
-                own?.strip_prefix(top).ok()?,
-            );
+            let point = root.join(point.strip_prefix('/')?);
+            let below = own?.strip_prefix(top).ok()?;
             Some(Vec::from_iter(
                 below.ancestors().map(|group| point.join(group)),
             ))

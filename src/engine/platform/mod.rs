@@ -9,7 +9,7 @@ mod pages;
 mod system;
 
 pub use std::thread::JoinHandle;
-use std::{panic, thread};
+use std::{collections::BTreeMap, panic, sync::Mutex, thread};
 
 pub use files::read_if_it_starts;
 pub use pages::Pages;
@@ -43,4 +43,16 @@ pub fn together<W: Send, R: Send>(
         }
         made
     })
+}
+
+/// What `job` makes of each item, in their order, from up to so many threads.
+pub fn in_order<T: Send, R: Send>(
+    items: impl ExactSizeIterator<Item = T> + Send,
+    threads: usize,
+    job: impl Fn(T) -> R + Sync,
+) -> Vec<R> {
+    let (threads, waiting) = (threads.min(items.len()), Mutex::new(items.enumerate()));
+    let next = || waiting.lock().expect("no holder panics").next();
+    let work = |_| Vec::from_iter(std::iter::from_fn(next).map(|(index, item)| (index, job(item))));
+    Vec::from_iter(BTreeMap::from_iter(together(0..threads, work)).into_values())
 }

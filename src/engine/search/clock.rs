@@ -46,10 +46,8 @@ fn relative_length(size: Size) -> f64 {
 
 /// The time for a move if all were alike. It is a fraction of what is left, so it never runs out.
 fn even_share(clock: Clock, board: Grid, settings: &Settings) -> Duration {
-    let (played, length) = (
-        board.tile_sum() as f64 / SUM_PER_MOVE,
-        relative_length(board.size()),
-    );
+    let played = board.tile_sum() as f64 / SUM_PER_MOVE;
+    let length = relative_length(board.size());
     let overhead = ROUND_TRIP + settings.move_overhead.as_secs_f64();
     let income = clock.increment.as_secs_f64() - overhead;
     let reserve = (-income).max(0.0) * (length * LONGEST_GAME - played).max(length * 1000.0);

@@ -3,9 +3,7 @@
 //! A placement adds 2 or 4 to the tile sum, and a slide nothing. So the boards of one sum come only
 //! from the two sums below it, and their values only from the two above.
 
-use std::sync::Mutex;
-
-use crate::engine::platform::together;
+use crate::engine::platform::in_order;
 use crate::game::Nibbles;
 
 /// Fewer boards than this are not worth a thread.
@@ -101,14 +99,8 @@ impl Sweeper {
         work: impl Fn(std::ops::Range<usize>) -> Vec<T> + Sync,
     ) -> Vec<T> {
         let parts = self.threads.min(count / LEAST_SHARE + 1);
-        let waiting = Mutex::new(0..parts);
-        let next = || waiting.lock().expect("no holder panics").next();
-        let part = |part: usize| (part, work(count * part / parts..count * (part + 1) / parts));
-        let mut made = together(0..parts, |_| {
-            Vec::from_iter(std::iter::from_fn(next).map(part))
-        });
-        made.sort_by_key(|part| part.0);
-        made.into_iter().flat_map(|part| part.1).collect()
+        let part = |part: usize| work(count * part / parts..count * (part + 1) / parts);
+        Vec::from_iter(in_order(0..parts, parts, part).into_iter().flatten())
     }
 
     /// All that `follow` makes of `0..count`, in rising order and each once.
@@ -158,20 +150,16 @@ impl Sweeper {
 
     /// The values of a layer's boards and of its afters, from the boards that a 2 and a 4 lead to.
     pub fn backward(self, layer: Layer, above: [&Indexed; 2]) -> (Indexed, Indexed) {
-        let (nibbles, least) = (
-            self.nibbles,
-            layer
-                .boards
-                .iter()
-                .map(|&board| Nibbles::largest_exponent(board))
-                .min(),
-        );
+        let nibbles = self.nibbles;
+        let least = layer
+            .boards
+            .iter()
+            .map(|&board| Nibbles::largest_exponent(board))
+            .min();
         let width = 1 + self.top - least.unwrap_or(self.top);
         let afters = self.valued(layer.afters, width, |after, values| {
-            let (mut sums, share) = (
-                [0.0; 16],
-                1.0 / f64::from(nibbles.empty(after).count_ones()),
-            );
+            let mut sums = [0.0; 16];
+            let share = 1.0 / f64::from(nibbles.empty(after).count_ones());
             for (exponent, chance) in self.tiles() {
                 let above = above[exponent as usize - 1];
                 for board in nibbles.placed(after, exponent) {

@@ -54,14 +54,12 @@ impl<F: Read + Write + Seek> Work<F> {
             file.write_all(&stamp(rules))?;
         }
         check_stamp(&mut file, rules)?;
-        let (mut work, mut save) = (
-            Self {
-                file,
-                layers: Vec::new(),
-                end: STAMP,
-            },
-            None,
-        );
+        let mut work = Self {
+            file,
+            layers: Vec::new(),
+            end: STAMP,
+        };
+        let mut save = None;
         while let Ok(record) = read_record(&mut work.file, work.end) {
             let start = work.end;
             work.end += FRAME + record.len() as u64;

@@ -226,13 +226,11 @@ impl Table {
         board: Grid,
         effort: usize,
     ) -> io::Result<Option<Vec<(Direction, Prospects)>>> {
-        let (mut inquiry, mut slides) = (
-            Inquiry {
-                known: HashMap::new(),
-                effort,
-            },
-            Vec::new(),
-        );
+        let mut inquiry = Inquiry {
+            known: HashMap::new(),
+            effort,
+        };
+        let mut slides = Vec::new();
         for slide in Direction::ALL {
             let Some((after, points)) = board.slide(slide) else {
                 continue;
@@ -281,10 +279,8 @@ impl Table {
         let mut found = self.read(after)?;
         if found.is_none() && inquiry.effort > 0 {
             inquiry.effort -= 1;
-            let (mut sums, share) = (
-                [0.0; 16],
-                1.0 / f64::from(nibbles.empty(after).count_ones()),
-            );
+            let mut sums = [0.0; 16];
+            let share = 1.0 / f64::from(nibbles.empty(after).count_ones());
             for (exponent, chance) in (1..)
                 .zip(self.rules.tile_chances())
                 .filter(|tile| tile.1 > 0.0)

@@ -81,10 +81,8 @@ fn any_board_at_any_odds_gets_the_values_of_plain_recursion() {
         rules("2x3", 0.0),
         rules("2x3", 100.0),
     ] {
-        let (table, mut known) = (
-            Shelf::default().table(rules).unwrap().unwrap(),
-            HashMap::new(),
-        );
+        let table = Shelf::default().table(rules).unwrap().unwrap();
+        let mut known = HashMap::new();
         for board in grids(rules.size, 8).take(40) {
             let slides = table.slides(board, usize::MAX).unwrap().unwrap();
             assert!(slides.iter().map(|slide| slide.0).eq(board.legal_slides()));

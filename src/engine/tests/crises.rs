@@ -156,10 +156,8 @@ fn the_shipped_table_is_whole_and_has_every_crisis() {
 
 #[test]
 fn a_table_overrules_a_search_only_if_it_has_the_searchs_slide() {
-    let (start, mut engine) = (
-        board(SIX),
-        engine_with(&[("MultiPV", "4"), ("CornerCost", "0")]),
-    );
+    let start = board(SIX);
+    let mut engine = engine_with(&[("MultiPV", "4"), ("CornerCost", "0")]);
     let mut search = |options: &[(&str, &str)], risks: &[(Move, f32)]| {
         let key = |played| match played {
             Move::Slide(slide) => Crisis::of(start.slide(slide).unwrap().0).unwrap().key(),

@@ -16,10 +16,8 @@ fn a_proved_loss_is_true_and_a_later_one_is_preferred() {
             .unwrap_or(0)
     }
     for evaluator in EVALUATORS {
-        let (mut engine, mut proved) = (
-            engine_with(&[("Evaluator", evaluator), ("MultiPV", "4")]),
-            0,
-        );
+        let mut engine = engine_with(&[("Evaluator", evaluator), ("MultiPV", "4")]);
+        let mut proved = 0;
         for board in crowded(9).take(400) {
             let lines = engine.search(board, &Limits::depth(3)).lines;
             assert!(

@@ -1,6 +1,6 @@
 //! Admits engines to a run: takes stock of their files, and starts each once.
 
-use std::{collections::BTreeMap, path, process::Command, sync::Mutex, time::UNIX_EPOCH};
+use std::{collections::BTreeMap, path, process::Command, time::UNIX_EPOCH};
 
 use anyhow::{Context, Result, anyhow, ensure};
 
@@ -11,7 +11,7 @@ use super::player::{Fence, Greeting, Player, Sizes, odds_option};
 use super::process::Process;
 use super::{EngineSpec, Patience};
 use crate::analysis::record::{Conditions, Dialect, Ending, milliseconds};
-use crate::engine::platform::together;
+use crate::engine::platform::in_order;
 use crate::game::Rules;
 
 /// An engine that has started and taken its options.
@@ -37,22 +37,9 @@ pub fn try_out(
     patience: &Patience,
     jobs: usize,
 ) -> Vec<Result<Entrant, Box<Conditions>>> {
-    on_jobs(specs, jobs, |spec| {
+    in_order(specs.iter(), jobs, |spec| {
         Entrant::admit(spec, Nearby::take(spec, specs), dialect, rules, patience)
     })
-}
-
-/// What `job` makes of each item, in their order, from `jobs` threads.
-pub(super) fn on_jobs<T: Sync, R: Send>(
-    items: &[T],
-    jobs: usize,
-    job: impl Fn(&T) -> R + Sync,
-) -> Vec<R> {
-    let waiting = Mutex::new(items.iter().enumerate());
-    let next = || waiting.lock().expect("no holder panics").next();
-    let work = |_| Vec::from_iter(std::iter::from_fn(next).map(|(index, item)| (index, job(item))));
-    let by_index = BTreeMap::from_iter(together(0..jobs.min(items.len()), work));
-    by_index.into_values().collect()
 }
 
 impl Entrant {

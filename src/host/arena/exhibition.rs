@@ -9,7 +9,7 @@ use std::{
 
 use anyhow::{Context, Result, anyhow};
 
-use super::{Entrant, Patience, player::Player, seat::Bench, seat::Seat};
+use super::{Entrant, Patience, seat::Bench, seat::Seat};
 use crate::game::{Direction, Grid, Move, Rules};
 
 /// `None` ends the engine.
@@ -29,7 +29,7 @@ impl Exhibition {
         thread::Builder::new().spawn_scoped(scope, move || {
             let bench = Bench::new(entrant);
             answer_all(&bench, &asked, patience, rules);
-            Player::retire(bench.into_players());
+            Bench::retire([bench]);
         })?;
         Ok(Self(questions))
     }

@@ -42,10 +42,8 @@ pub struct Inventory {
 impl Item {
     fn new(path: PathBuf, is_code: bool) -> Self {
         // A program may be allowed to run and not to be read.
-        let (stamp, hash) = (
-            stamp(&path),
-            hash(&path).unwrap_or_else(|_| "unreadable".into()),
-        );
+        let stamp = stamp(&path);
+        let hash = hash(&path).unwrap_or_else(|_| "unreadable".into());
         Self {
             path,
             stamp,

@@ -7,9 +7,9 @@ use std::{
 
 use anyhow::{Result, bail, ensure};
 
-use super::entrant::on_jobs;
 use super::{Entrant, Referee, Schedule, Unfinished, is_interrupted, recall};
 use crate::analysis::record::{Conditions, Entry, GameRecord, Setup};
+use crate::engine::platform::in_order;
 use crate::host::results::Writer;
 
 /// A results file as it was found. Nothing in it changes until it is [opened](Self::open).
@@ -102,7 +102,7 @@ impl Stock {
         );
         // Asking takes time, and starts engines that may write files.
         if changes.iter().all(|change| change.1.is_none()) {
-            let doubts = on_jobs(entrants, jobs, |entrant| {
+            let doubts = in_order(entrants.iter(), jobs, |entrant| {
                 match trusted.contains(&entrant.spec.name) {
                     true => Ok(None),
                     false => self.doubt(entrant, referee),

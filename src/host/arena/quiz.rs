@@ -4,8 +4,9 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use anyhow::Result;
 
-use super::{Entrant, Patience, entrant::on_jobs, player::Player, seat::Bench};
+use super::{Entrant, Patience, seat::Bench};
 use crate::analysis::record::Usage;
+use crate::engine::platform::in_order;
 use crate::game::{Direction, Grid, Move, Rules};
 
 /// An engine with this many faults is asked no more: each can cost a whole timeout.
@@ -23,7 +24,7 @@ pub fn ask_each(
     jobs: usize,
 ) -> Result<(Vec<Answer>, Usage)> {
     let (bench, faults) = (Bench::new(entrant), AtomicUsize::new(0));
-    let ask = |boards: &&[Grid]| -> Result<_> {
+    let ask = |boards: &[Grid]| -> Result<_> {
         let (mut answers, mut usage) = (Vec::new(), Usage::default());
         while answers.len() < boards.len() && faults.load(Relaxed) < MOST_FAULTS {
             let (mut seat, before) = (bench.seat(rules.into(), patience)?, answers.len());
@@ -47,13 +48,13 @@ pub fn ask_each(
         answers.resize(boards.len(), None);
         Ok((answers, usage))
     };
-    let shares = Vec::from_iter(boards.chunks(boards.len().div_ceil(jobs)));
+    let shares = boards.chunks(boards.len().div_ceil(jobs));
     let (mut answers, mut usage) = (Vec::new(), Usage::default());
-    for share in on_jobs(&shares, jobs, ask) {
+    for share in in_order(shares, jobs, ask) {
         let (own, used) = share?;
         answers.extend(own);
         usage.merge(&used);
     }
-    Player::retire(bench.into_players());
+    Bench::retire([bench]);
     Ok((answers, usage))
 }

@@ -9,7 +9,7 @@ use std::time::{Duration, Instant};
 
 use anyhow::Result;
 
-use super::{Entrant, Referee, codingame, player::Player, seat::Bench, unfinished::SLOW_MOVE};
+use super::{Entrant, Referee, codingame, seat::Bench, unfinished::SLOW_MOVE};
 use crate::analysis::record::{Dialect, Ending, GameRecord, milliseconds};
 use crate::game::{Grid, Move, Position, Side};
 use crate::host::say_once;
@@ -170,7 +170,7 @@ pub fn doubt(
         })?;
         asked.push((game.seed, questions, answers));
     }
-    Player::retire(bench.into_players());
+    Bench::retire([bench]);
     let moved = |(seed, number, question, now): (u64, usize, &Question, Answer)| {
         let [was, now] = [question.stored, now]
             .map(|answer| answer.map_or("a fault".into(), |played| played.to_string()));
@@ -195,7 +195,7 @@ pub fn doubt(
         // More time would hide that an engine has become too slow.
         let factor = if first.contains(&None) { 1 } else { MORE_TIME };
         let second = ask(&bench, referee, &questions[..first.len()], factor, |_| true)?;
-        Player::retire(bench.into_players());
+        Bench::retire([bench]);
         for (number, (question, (&first, second))) in
             (1_usize..).zip(questions.iter().zip(first.iter().zip(second)))
         {

@@ -40,9 +40,11 @@ impl<'a> Bench<'a> {
         Self { entrant, idle }
     }
 
-    pub fn into_players(self) -> Vec<Player> {
-        let idle = self.idle.into_inner().expect("no holder panics");
-        idle.into_iter().map(|(player, _)| player).collect()
+    /// Lets all their processes quit.
+    pub fn retire(benches: impl IntoIterator<Item = Self>) {
+        let idle = |bench: Self| bench.idle.into_inner().expect("no holder panics");
+        let players = benches.into_iter().flat_map(idle);
+        Player::retire(players.map(|(player, _)| player).collect());
     }
 
     /// Readies a process for a new game. An error means that none could even be started.

@@ -13,7 +13,6 @@ use std::{
 use anyhow::{Context, Result};
 
 use super::ledger::Played;
-use super::player::Player;
 use super::seat::Bench;
 use super::unfinished::Journal;
 use super::{Entrant, Referee, Schedule, Unfinished, is_interrupted, process};
@@ -99,7 +98,7 @@ impl Tournament<'_> {
             }
             outcome
         });
-        Player::retire(benches.into_iter().flat_map(Bench::into_players).collect());
+        Bench::retire(benches);
         outcome
     }
 }

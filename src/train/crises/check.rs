@@ -62,14 +62,12 @@ fn least_risk(plan: &Plan, scratch: &mut Scratch, board: u64) -> f64 {
 fn game(plan: &Plan, engine: &mut Engine, number: u64) -> f64 {
     let (nibbles, scratch) = (Nibbles::usual(), &mut Scratch::default());
     let start = Nibbles::unpack(plan.kind.start());
-    let (mut game, mut luck) = (
-        Game::under(
-            FIRST_SEED + number,
-            Some(start.into()),
-            plan.network.rules(),
-        ),
-        0.0,
+    let mut game = Game::under(
+        FIRST_SEED + number,
+        Some(start.into()),
+        plan.network.rules(),
     );
+    let mut luck = 0.0;
     engine.new_game();
     while let Some(Move::Slide(slide)) = engine
         .search(game.board(), &Limits::nodes(NODES))

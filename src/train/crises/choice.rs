@@ -83,10 +83,8 @@ fn search(plan: &mut Plan) {
         };
         layer.views = layer.priors.iter().map(view).collect();
     });
-    let (chances, discount) = (
-        plan.chances(),
-        plan.network.discount(crate::game::Board::EMPTY),
-    );
+    let chances = plan.chances();
+    let discount = plan.network.discount(crate::game::Board::EMPTY);
     // From the bottom up, so that each sweep looks one slide further.
     for number in (1..DEPTH).flat_map(|_| 0..plan.kind.layers() - 2) {
         let risks = Plan::means(&plan.layers[number..], chances, |next, turn| {

@@ -61,14 +61,12 @@ fn a_plan_is_the_same_on_any_number_of_threads() {
 
 #[test]
 fn a_saved_run_comes_back_with_its_values_and_only_for_its_own_order() {
-    let (order, network) = (
-        Order {
-            boards: 20_000,
-            keep: 100,
-            games: 2,
-        },
-        Network::usual().unwrap(),
-    );
+    let order = Order {
+        boards: 20_000,
+        keep: 100,
+        games: 2,
+    };
+    let network = Network::usual().unwrap();
     let (mut solver, mut work) = (Solver::new(order, Arc::clone(&network)), Vec::new());
     while solver.parts.is_empty() || solver.plan.as_ref().is_none_or(|plan| plan.solved() < 2000) {
         solver.step().unwrap();

@@ -52,10 +52,8 @@ const MEASURES: [Measure; 2] = [Measure::Score, Measure::Tile(TILE)];
 #[test]
 fn adjusting_narrows_a_mean_and_does_not_move_it() {
     for measure in MEASURES {
-        let (raw, adjusted) = (
-            Results::raw(&GAMES, measure),
-            Results::adjusted(&GAMES, measure),
-        );
+        let raw = Results::raw(&GAMES, measure);
+        let adjusted = Results::adjusted(&GAMES, measure);
         let factor = raw.sample().variance().unwrap() / adjusted.sample().variance().unwrap();
         expect(
             format!("variance falls by, {measure:?}"),

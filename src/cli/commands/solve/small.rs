@@ -2,13 +2,13 @@
 
 use std::{
     collections::BTreeMap,
-    fs::{self, File, TryLockError},
+    fs,
     io::{BufWriter, Seek, Write},
     path::Path,
     process::ExitCode,
 };
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result};
 use serde::Serialize;
 
 use super::Arguments;
@@ -16,6 +16,7 @@ use crate::cli::shared::making::{progress_bar, threads_or_cores};
 use crate::cli::shared::output::{note, stdout};
 use crate::engine::solve::{SOLVED_AT_ONCE, Shelf, Step, Summary, solve};
 use crate::game::Rules;
+use crate::host::files::open_locked;
 use crate::notation::words::grouped;
 
 /// The field names are those of `--json`.
@@ -71,21 +72,11 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode> {
 /// Solves the game in two files beside `path`, of which one becomes the table once it is whole.
 fn make(rules: Rules, path: &Path, threads: usize) -> Result<()> {
     let [work_path, part_path] = ["work", "part"].map(|end| path.with_added_extension(end));
-    let open = |path: &Path| {
-        File::options()
-            .read(true)
-            .write(true)
-            .create(true)
-            .truncate(false)
-            .open(path)
-    };
-    let work = open(&work_path)?;
-    if let Err(TryLockError::WouldBlock) = work.try_lock() {
-        bail!("another run is making it");
-    } else if work.metadata()?.len() > 0 {
+    let work = open_locked(&work_path, path)?;
+    if work.metadata()?.len() > 0 {
         note("resuming an earlier run");
     }
-    let mut part = open(&part_path)?;
+    let mut part = open_locked(&part_path, path)?;
     let bar = progress_bar(1);
     let mut progress = |step| {
         match step {
