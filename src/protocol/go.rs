@@ -11,7 +11,7 @@ use crate::notation::excerpt;
 const LONGEST_MILLISECONDS: f64 = 100.0 * 365.0 * 24.0 * 3600.0 * 1000.0;
 
 /// Reads a time in milliseconds. Fractions are allowed, and less than zero is zero.
-pub fn parse_milliseconds(word: &str) -> Option<Duration> {
+fn parse_milliseconds(word: &str) -> Option<Duration> {
     let milliseconds = word.parse::<f64>().ok().filter(|ms| ms.is_finite())?;
     let nanoseconds = milliseconds.clamp(0.0, LONGEST_MILLISECONDS) * 1e6;
     Some(Duration::from_nanos(nanoseconds.round() as u64))

@@ -13,7 +13,6 @@ use std::fmt;
 use crate::game::{Move, Size};
 pub use command::{Command, Opener, Verb};
 pub use error::CommandError;
-pub use go::parse_milliseconds;
 pub use reply::{Info, Reply, Score};
 pub use session::{Session, Wire};
 

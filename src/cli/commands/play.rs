@@ -17,10 +17,11 @@ use crate::cli::shared::output;
 use crate::cli::shared::output::usage;
 use crate::cli::shared::reading::notation;
 use crate::cli::shared::screen::Screen;
-use crate::cli::shared::searching::{Searching, list_risks, milliseconds, require_risks};
+use crate::cli::shared::searching::{Searching, list_risks, require_risks};
 use crate::cli::shared::stopping::Stopping;
 use crate::engine::{Analysis, Limits};
 use crate::game::{Direction, Game, Grid, Move, Size};
+use crate::host::arena::milliseconds;
 use crate::host::{results::Writer, serve::exit_when_stdout_closes};
 use crate::notation::{Notation, Style, parse_board};
 

@@ -6,9 +6,9 @@ use super::{output::usage, tables};
 use crate::analysis::judge::{Look, Stakes};
 use crate::engine::{Analysis, Engine, Limits};
 use crate::game::Grid;
+use crate::host::arena::milliseconds;
 use crate::host::arena::option_from;
 use crate::notation::words::Percent;
-use crate::protocol::parse_milliseconds;
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Search")]
@@ -49,11 +49,6 @@ impl Searching {
         };
         if given.is_bounded() { given } else { default }
     }
-}
-
-/// Reads a flag's time in milliseconds.
-pub fn milliseconds(text: &str) -> Result<Duration, &'static str> {
-    parse_milliseconds(text).ok_or("write a number of milliseconds, such as 10 or 0.5")
 }
 
 /// Refuses an evaluator whose values are not risks, if `what` needs those.
