@@ -4,7 +4,13 @@ use crate::common::*;
 
 /// Each board that `best` reads, or `error: CAUSE`.
 fn read(bytes: impl AsRef<[u8]>) -> Vec<String> {
-    let output = run(&["best", "--json", "--depth=1"], bytes);
+    // A file, since a busy machine can make a pipe look like a writer that waits for its answer.
+    let file = tempfile::NamedTempFile::new().unwrap();
+    std::fs::write(&file, bytes).unwrap();
+    let output = run(
+        &["best", "--json", "--depth=1", file.path().to_str().unwrap()],
+        "",
+    );
     let describe = |answer: &serde_json::Value| match answer["board"].as_str() {
         Some(board) => board.to_owned(),
         None => format!("error: {}", answer["error"].as_str().unwrap()),
