@@ -3,18 +3,27 @@
 # The same command again resumes.
 set -euo pipefail
 name=${1:?name a network: 3x3, 3x4, 5x5, 4x4-hostile, 4x4-small or 4x4}
-starts=$(dirname "$0")/starts/$name.txt
+starts=$(dirname "$0")/starts
 legs=0
 
-# Millions of moves, and then flags or NAME=VALUE. Each leg goes on from the one before.
+# Millions of moves, and then flags, NAME=VALUE, or formations to practise as formations.py reads them.
+# Each leg goes on from the one before.
 leg() {
-  local flags=(--moves "$1" --seed $((++legs)) --out "$name.$legs")
+  local flags=(--moves "$1" --seed $((++legs)) --out "$name.$legs") formations=()
   ((legs > 1)) && flags+=(--from "$name.$((legs - 1))")
-  [[ -f $starts ]] && flags+=(--starts "$starts")
   for word in "${@:2}"; do
-    [[ $word =~ ^[a-z_]+= ]] && flags+=(--set)
-    flags+=("$word")
+    if [[ $word =~ ^(wings|[0-9a-f./]+)=[0-9]+$ ]]; then
+      formations+=("$word")
+    elif [[ $word =~ ^[a-z_]+= ]]; then
+      flags+=(--set "$word")
+    else
+      flags+=("$word")
+    fi
   done
+  if ((${#formations[@]})); then
+    python3 "$starts/formations.py" "${formations[@]}" >"$name.$legs.txt"
+    flags+=(--starts "$name.$legs.txt")
+  fi
   [[ -s $name.$legs ]] || tilefish train --games 20 "${flags[@]}"
 }
 
@@ -28,7 +37,7 @@ case $name in
     012345:0-9 345678:0-7 124578:0-7 013467:0-9 keep=16000"
   ;;
 3x4)
-  recipe=("${uncharged[@]}" crowding=0.65 late_starts=0.8 wild_starts=0.12 last_horizon=800 hope=0.6 late_moves=400 snakes=0)
+  recipe=(--starts "$starts/3x4.txt" "${uncharged[@]}" crowding=0.65 late_starts=0.8 wild_starts=0.12 last_horizon=800 hope=0.6 late_moves=400 snakes=0)
   leg 100 --size 3x4 "${recipe[@]}" given_starts=0.5 --shape "32x64x8 heads=16 phase floors level
     0145:0-7 1256:0-7 2367:0-7 4589:0-7 569a:0-7 67ab:0-7 0123:0-7 4567:0-7 89ab:0-7
     048:0-12 159:0-11 26a:0-11 37b:0-11 0189:5-12 0145:5-12 0123:5-12 89ab:3-10 129a:4-11 4567:3-9

@@ -141,7 +141,7 @@ fn every_path_gives_the_same_risks_for_any_shape_and_weights() {
     let boards = Vec::from_iter(boards(3).take(1001));
     let odd = [
         ("32x48 f:0-17 0a:3-4 987:0-17", 0.3),
-        ("128x16 0123:2-9 5:0-1", 0.1),
+        ("128x16 level=3 0123:2-9 5:0-1", 0.1),
         ("64x64 c84:0-9 37bf:10-17", 31.0),
         (
             "64x32x8 heads=12 phase 01:0-9 89abc:0-5 01234567:3-6 keep=30000",
@@ -159,6 +159,24 @@ fn every_path_gives_the_same_risks_for_any_shape_and_weights() {
             }
         }
     }
+}
+
+#[test]
+fn a_wing_is_turned_by_its_order_only_below_the_level() {
+    let wing = "32768 2 4096 2048/16384 4 1024 512/0 0 0 0/0 0 0 0"
+        .parse()
+        .unwrap();
+    let rows = |word| {
+        selected(
+            &empty_network(&format!("32x16 {word} 0123:0-17"), 2.0),
+            wing,
+        )
+    };
+    assert!(
+        rows("level=7") == rows("")
+            && rows("level=6") == rows("level")
+            && rows("") != rows("level")
+    );
 }
 
 #[test]

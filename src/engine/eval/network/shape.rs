@@ -54,8 +54,8 @@ pub struct Shape {
     pub phase: bool,
     /// Whether each phase has odds of losing that no slide can lower.
     pub floors: bool,
-    /// Whether the large tiles weigh nearly alike when a board is turned, so that it goes by where they lie and not by their order.
-    pub level: bool,
+    /// From this many large tiles on, a board is turned by where they lie, and hardly by their order.
+    pub level: Option<u8>,
     /// Patterns of up to four cells, with a row for every key.
     pub small: Vec<Pattern>,
     /// Patterns of more cells, with a row only for the keys that are kept.
@@ -131,12 +131,13 @@ impl Shape {
             ));
         };
         let (mut phase, mut floors, mut patterns) = (false, false, Vec::new());
-        let (mut heads, mut keep, mut level) = (1, 0, false);
+        let (mut heads, mut keep, mut level) = (1, 0, None);
         for word in words {
             match (word, word.split_once('=')) {
                 ("phase", _) => phase = true,
                 ("floors", _) => floors = true,
-                ("level", _) => level = true,
+                ("level", _) => level = Some(0),
+                (_, Some(("level", count))) if let Ok(count) = count.parse() => level = Some(count),
                 (_, Some(("heads", count))) => heads = count.parse().unwrap_or(usize::MAX),
                 (_, Some(("keep", count))) => keep = count.parse().unwrap_or(usize::MAX),
                 _ if let Some(pattern) = pattern_from(word, size) => patterns.push(pattern),
@@ -197,12 +198,12 @@ impl fmt::Display for Shape {
         if self.heads > 1 {
             write!(f, " heads={}", self.heads)?;
         }
-        for (word, is_set) in [
-            (" phase", self.phase),
-            (" floors", self.floors),
-            (" level", self.level),
-        ] {
-            f.write_str(if is_set { word } else { "" })?;
+        f.write_str(if self.phase { " phase" } else { "" })?;
+        f.write_str(if self.floors { " floors" } else { "" })?;
+        match self.level {
+            Some(0) => f.write_str(" level")?,
+            Some(count) => write!(f, " level={count}")?,
+            None => {}
         }
         for Pattern { cells, floor, cap } in self.small.iter().chain(&self.large) {
             let names = cells.iter().map(|&cell| &CELLS[cell.into()..][..1]);

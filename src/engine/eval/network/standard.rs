@@ -37,7 +37,7 @@ static LOWERINGS: [[u8; 16]; STAGES] = {
 /// The bit in the stage of each exponent above the least large one.
 const STAGE_BIT: [u8; 16] = [0, 1, 2, 4, 8, 16, 32, 64, 128, 0, 0, 0, 0, 0, 0, 0];
 
-/// How heavy each exponent from 2 up is when a 4x4 board is turned, in a shape that is not `level` and in one that is.
+/// How heavy each exponent from 2 up is when a 4x4 board is turned, below a shape's `level` and from there on.
 #[rustfmt::skip]
 const MASSES: [[u8; 16]; 2] = [
     [0, 1, 2, 3, 5, 8, 13, 21, 34, 52, 76, 106, 140, 176, 214, 255],
@@ -65,7 +65,9 @@ pub struct Frame {
     /// each of the turned board's comes from.
     pulls: [[[u8; 16]; 8]; PARTS],
     turns: [[[u8; 16]; 8]; PARTS],
-    masses: [[u8; 16]; 2],
+    masses: [[[u8; 16]; 2]; 2],
+    /// The fewest large tiles in the sum of a board that takes the second masses.
+    level: u32,
     bar: u8,
     /// Exponents above this count as this.
     top: u8,
@@ -82,17 +84,18 @@ impl Frame {
         (size.area().div_ceil(2) + 1).min(9) as u8
     }
 
-    pub fn new(size: Size, is_level: bool) -> Self {
+    pub fn new(size: Size, level: Option<u8>) -> Self {
         let (size, area) = (size.lying(), size.area());
         let bar = usize::from(Self::bar(size));
-        let mass = |place: usize| match (MASSES[usize::from(is_level)], place + 9 - bar) {
+        let mass = |place: usize| match (MASSES[place / 32], place % 32 + 9 - bar) {
             (masses, place @ ..16) => masses[place],
             (masses, place) => masses[15].saturating_add(3 * (place - 15) as u8),
         };
         let mut frame = Self {
             pulls: Default::default(),
             turns: [[[0x80; 16]; 8]; PARTS],
-            masses: cast(std::array::from_fn::<_, 32, _>(mass)),
+            masses: cast(std::array::from_fn::<_, 64, _>(mass)),
+            level: level.map_or(u32::MAX, u32::from),
             bar: bar as u8,
             top: bar as u8 + if area <= 16 { 8 } else { 15 },
             most_counted: (area - bar - 1).min(14) as u32,
@@ -126,6 +129,11 @@ impl Frame {
         let bits = self.bar + 1;
         let counted = (half_sum >> bits).count_ones().min(self.most_counted);
         (counted << bits | half_sum & ((1 << bits) - 1)) as u16
+    }
+
+    #[inline(always)]
+    fn masses(&self, half_sum: u32) -> &[[u8; 16]; 2] {
+        &self.masses[usize::from((half_sum >> (self.bar - 1)).count_ones() >= self.level)]
     }
 
     /// Which of the [`CROWDINGS`] a phase is in, by how many large tiles its sum holds.
@@ -167,11 +175,12 @@ impl Frame {
             }
         }
         let (lowered, mut moments) = (lowerings(present as usize >> 1), [0; 8]);
+        let weights = self.masses(half_sum).as_flattened();
         for (shrunk, pulls) in shrunk[..cells.len()].iter_mut().zip(&self.pulls) {
             let mut masses = [0; 16];
             for (exponent, mass) in shrunk.iter_mut().zip(&mut masses) {
                 *exponent -= lowered[usize::from(exponent.saturating_sub(self.bar)) % 16];
-                *mass = self.masses.as_flattened()[usize::from(exponent.saturating_sub(2)) % 32];
+                *mass = weights[usize::from(exponent.saturating_sub(2)) % 32];
             }
             for (moment, pull) in moments.iter_mut().zip(pulls) {
                 for cell in 0..16 {
@@ -199,8 +208,17 @@ impl Frame {
         let lowered = s.shuffle(s.both_halves(&LOWERINGS[usize::from(stage)]), above);
         let shrunk = s.sub8(board, lowered);
 
+        // One half of the vector sums the low bytes of the halved tiles, and the other the high.
+        let places = s.saturating_sub8(board, cast([[0_u8; 16], [8; 16]]));
+        let bytes = s.shuffle(s.both_halves(&STAGE_BIT), s.min8(places, cast([9_u8; 32])));
+        let parts = s.dot16(
+            s.dot8(bytes, cast([1_u8; 32])),
+            cast([[1_i16; 8], [256; 8]]),
+        );
+        let half_sum = cast::<_, [u32; 8]>(parts).into_iter().sum();
+
         let places = s.saturating_sub8(shrunk, cast([2_u8; 32]));
-        let masses = s.shuffle(s.both_halves(&self.masses[0]), places);
+        let masses = s.shuffle(s.both_halves(&self.masses(half_sum)[0]), places);
         let mut sums: [S::Vector; 4] = cast(self.pulls[0]);
         for sum in &mut sums {
             *sum = s.dot16(s.dot8(masses, *sum), cast([1_i16; 16]));
@@ -211,14 +229,7 @@ impl Frame {
         let turned = s.shuffle(shrunk, s.both_halves(&self.turns[0][symmetry]));
         let [cells, _]: [[u8; 16]; 2] = cast(turned);
 
-        // One half of the vector sums the low bytes of the halved tiles, and the other the high.
-        let places = s.saturating_sub8(board, cast([[0_u8; 16], [8; 16]]));
-        let bytes = s.shuffle(s.both_halves(&STAGE_BIT), s.min8(places, cast([9_u8; 32])));
-        let parts = s.dot16(
-            s.dot8(bytes, cast([1_u8; 32])),
-            cast([[1_i16; 8], [256; 8]]),
-        );
-        let phase = self.phase(cast::<_, [u32; 8]>(parts).into_iter().sum());
+        let phase = self.phase(half_sum);
         (standard.cells[0], standard.stage, standard.phase) = (cells, stage, phase);
     }
 }
