@@ -92,8 +92,11 @@ impl Results {
     /// are many. Going by the results would pick out just the runs in which the adjustment errs.
     pub fn sharpest(games: &[Outcome], measure: Measure) -> Self {
         let judged = games.iter().filter(|game| game.luck.is_some());
-        let agreement = judged.map(|game| game.agreement);
-        if agreement.sum::<f64>() > LEAST_AGREEMENT && !is_too_lucky(games) {
+        let agreement = Sample::from_iter(judged.map(|game| game.agreement));
+        // A game that goes well also agrees more, so a lead that chance could give does not count.
+        let count = agreement.count() as f64;
+        let chance = 2.0 * (agreement.variance().unwrap_or(0.0) * (count - 1.0)).sqrt();
+        if agreement.mean_value() * count > LEAST_AGREEMENT + chance && !is_too_lucky(games) {
             Self::adjusted(games, measure)
         } else {
             Self::raw(games, measure)

@@ -85,7 +85,8 @@ fn a_run_in_which_every_game_was_lucky_is_adjusted_too() {
 /// Returns the share of all runs whose mean score was adjusted.
 fn expect_coverage(name: &str, games: &[Outcome]) -> f64 {
     const RUNS: usize = 300;
-    let truth = |measure| Results::raw(games, measure).sample().mean().value;
+    // The long run had luck of its own, by which its raw mean errs as much as a short run's adjusted one.
+    let truth = |measure| Results::sharpest(games, measure).sample().mean().value;
     let tiles = (7..=16).map(|exponent| 1 << exponent);
     let tiles =
         Vec::from_iter(tiles.filter(|&tile| (0.001..0.999).contains(&truth(Measure::Tile(tile)))));
@@ -96,6 +97,7 @@ fn expect_coverage(name: &str, games: &[Outcome]) -> f64 {
         .into_iter()
         .flat_map(|measure| [10, 20, 100].map(|count| (measure, count)))
     {
+        let truth = truth(measure);
         let runs = (0..(RUNS * effort()) as u64).into_par_iter().map(|seed| {
             let generator = &mut Generator::seed_from_u64(seed);
             let [first, second] = [0, 1].map(|_| drawn(games, count, generator));
@@ -111,7 +113,7 @@ fn expect_coverage(name: &str, games: &[Outcome]) -> f64 {
             let gains = Compared::new(&second, target, true)
                 .against(&Compared::new(&first, target, true), 1);
             [
-                (sharp != raw).then(|| covers(sharp, truth(measure))),
+                (sharp != raw).then(|| covers(sharp, truth)),
                 (gains[1].gain != gains[0].gain).then_some(gains[1].verdict == Standing::Undecided),
             ]
         });
