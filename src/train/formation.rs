@@ -17,11 +17,9 @@ pub fn cost<B: AnyBoard>(board: B, bar: u8, recipe: &Recipe) -> f32 {
     let is_charged = |cost: f32| cost > 0.0 && sum.count_ones() < recipe.free_from as u32;
     let disorder = is_charged(recipe.disorder_cost).then(|| stray_tiles(board, bar + 1));
     let loose = is_charged(recipe.loose_cost).then(|| loose_tiles(board, bar));
-    let outside = is_charged(recipe.square_cost).then(|| outside_square(board, bar + 1));
     recipe.unmerged_cost * (count - sum.count_ones()) as f32
         + recipe.disorder_cost * disorder.unwrap_or(0) as f32
         + recipe.loose_cost * loose.unwrap_or(0) as f32
-        + recipe.square_cost * outside.unwrap_or(0) as f32
         + recipe.corner_cost * f32::from(!board.is_cornered())
 }
 
@@ -49,41 +47,12 @@ fn stray_tiles<B: AnyBoard>(board: B, bar: u8) -> u32 {
     (0..4).map(strays).fold(u32::MAX, u32::min)
 }
 
-/// How many of the four largest values' tiles could move into a corner's square, for the corner with the fewest.
-#[inline(always)]
-fn outside_square<B: AnyBoard>(board: B, bar: u8) -> u32 {
-    let mut values = values(board) >> bar << bar;
-    while values.count_ones() > 4 {
-        values &= values - 1;
-    }
-    let (large, size) = (places(board, values.trailing_zeros() as u8), board.size());
-    let (right, down) = (size.columns() - 2, (size.rows() - 2) * B::STRIDE);
-    let squares = [0, right, down, right + down].map(|shift| (3 << B::STRIDE | 3_u64) << shift);
-    let outside = |square: u64| {
-        (square & !large)
-            .count_ones()
-            .min((large & !square).count_ones())
-    };
-    squares.into_iter().map(outside).fold(u32::MAX, u32::min)
-}
-
-#[inline(always)]
-fn bit(exponent: u8) -> u64 {
-    1 << exponent.min(63)
-}
-
-/// One bit for each exponent on the board.
-#[inline(always)]
-fn values<B: AnyBoard>(board: B) -> u64 {
-    let cells = &board.cells()[..board.size().rows() * B::STRIDE];
-    cells.iter().fold(0, |set, &exponent| set | bit(exponent))
-}
-
 /// How many of the large tiles' values have no tile beside one of the next larger value.
 #[inline(always)]
 fn loose_tiles<B: AnyBoard>(board: B, bar: u8) -> u32 {
     let cells = &board.cells()[..board.size().rows() * B::STRIDE];
-    let present = values(board);
+    let bit = |exponent: u8| 1_u64 << exponent.min(63);
+    let present = cells.iter().fold(0, |set, &exponent| set | bit(exponent));
     let mut linked = 1 << present.ilog2();
     for (place, &first) in cells.iter().enumerate().filter(|cell| *cell.1 >= bar) {
         let right = cells.get(place + 1).filter(|_| (place + 1) % B::STRIDE > 0);
@@ -110,7 +79,6 @@ mod tests {
         let recipe = Recipe {
             loose_cost,
             disorder_cost,
-            square_cost: 1024.0,
             free_from: 6.0,
             unmerged_cost,
             corner_cost,
@@ -118,8 +86,7 @@ mod tests {
         };
         for (board, expected) in [
             ("16384 8192 2 0/1024 4096 4 0/512 0 0 0/0 0 0 256", 0.0),
-            ("16384 2 8192 0/0 0 0 0/0 0 0 0/0 0 0 0", 1153.0),
-            ("16384 8192 4096 2048/0 0 0 1024/0 0 0 0/0 0 0 0", 2048.0),
+            ("16384 2 8192 0/0 0 0 0/0 0 0 0/0 0 0 0", 129.0),
             ("16384 8192 2 1024/4096 2048 4 512/0 0 0 0/0 0 0 0", 0.0),
             ("16384 8192 0 0/0 4096 0 0/0 0 0 0/0 0 0 0", 128.0),
             ("0 0 0 0 1024/512 0 0 0 0/0 0 0 0 0", 1.0),

@@ -71,8 +71,6 @@ recipe! {
     disorder_cost = 0.0003 in 0.0..=0.1;
     /// The risk added for each move and each large tile that is not beside the next larger one.
     loose_cost = 0.0001 in 0.0..=0.1;
-    /// The risk added for each move and each of the four largest tiles outside a corner's square of four cells.
-    square_cost = 0.0 in 0.0..=0.1;
     /// From this many large tiles on, their order is not charged for, since its harm is within the horizon.
     free_from = 64.0 in 0.0..=64.0;
     /// The risk added for each move on which no corner holds the largest tile.
