@@ -79,6 +79,21 @@ case $name in
   recipe=(first_horizon=400 loose_cost=0 disorder_cost=0.00004 unmerged_cost=0.00003 hope=0.8 take_backs=12 coarse_below=64)
   leg 1500 "${recipe[@]}" row_rate=0.025 head_rate=0.0001
   leg 1500 "${recipe[@]}" row_rate=0.012 head_rate=0.00005
+  # It is shown the wing and the snake, and held to them less and less.
+  recipe+=(free_from=5 corner_cost=0.00002 snakes=0.02 late_starts=0.66 wild_starts=0.32)
+  leg 600 "${recipe[@]}" coarse_below=0 patience=4 loyalty=0.6 given_starts=0.5 late_moves=700 row_rate=0.03 head_rate=0.00012 \
+    wings=3 eb.a/dc.9=15 ed.a/cb.9=20 ba.e/c9.d=15 f.cb/e.da/...9=100 f.bc/e.ad/...9=30 \
+    edcb/..9a=30 edcb/a9..=10 edcb/...a=10 dcba/...9=15 eda./cb..=10 feb./dca.=10
+  leg 900 "${recipe[@]}" coarse_below=0 patience=4 loyalty=0.2 given_starts=0.3 late_moves=1000 row_rate=0.016 head_rate=0.00007 \
+    wings=2 eb.a/dc.9=5 ed.a/cb.9=10 ba.e/c9.d=5 f.cb/e.da/...9=80 f.bc/e.ad/...9=30 \
+    edcb/..9a=12 edcb/a9..=5 edcb/...a=5 dcba/...9=8 feb./dca.=10
+  recipe+=(loyalty=0.1 wings=1 eb.a/dc.9=3 ed.a/cb.9=5 ba.e/c9.d=3 f.cb/e.da/...9=40 f.bc/e.ad/...9=12
+    edcb/..9a=6 edcb/a9..=3 edcb/...a=3 dcba/...9=4 feb./dca.=8)
+  leg 1000 "${recipe[@]}" given_starts=0.15 row_rate=0.009 head_rate=0.00004
+  # Without search, games are lost on easy boards too, so those are practised last.
+  recipe+=(given_starts=0.1 late_starts=0.6)
+  leg 220 "${recipe[@]}" crowding=0.55 wild_starts=0.25 row_rate=0.009 head_rate=0.00003
+  leg 360 "${recipe[@]}" crowding=0.6 wild_starts=0.3 risk_floor=0.007 corner_cost=0 row_rate=0.007 head_rate=0.00002
   ;;
 *)
   echo "there is no network $name" >&2

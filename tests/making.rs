@@ -293,5 +293,5 @@ fn bench_counts_the_pinned_nodes_on_every_path() {
         last[0].parse::<u64>().unwrap()
     });
     // A change of the search or of the weights changes this, and its commit gives the match that justifies it.
-    assert_eq!(nodes, [152_942; 3]);
+    assert_eq!(nodes, [162_227; 3]);
 }
