@@ -202,7 +202,7 @@ fn a_table_overrules_a_search_only_if_it_has_the_searchs_slide() {
 
 #[test]
 fn the_shortest_searches_do_without_the_table() {
-    let start = board("16384 8192 1024 4/4096 2048 4 0/4 2 0 0/2 4 0 2");
+    let start = board("16384 8192 1024 8/4096 2048 512 8/2 0 2 0/0 2 0 0");
     let (mut engine, micros) = (Engine::new(), std::time::Duration::from_micros);
     for (limits, uses_it) in [
         (Limits::depth(1), false),
