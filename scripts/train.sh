@@ -66,12 +66,19 @@ case $name in
     89acde:0-6 9abdef:0-6 67abef:0-6 2367ab:0-7 45689a:0-7 5679ab:0-7 123567:0-8 569ade:0-6 keep=24000"
   ;;
 4x4-small)
-  recipe=(late_starts=0.75 wild_starts=0.2 risk_floor=0.01 loose_cost=0 disorder_cost=0.0002)
-  leg 400 "${recipe[@]}" coarse_below=2000 --shape "32x48x4 heads=8 floors
+  recipe=(late_starts=0.7 wild_starts=0.22 risk_floor=0.01 loose_cost=0 crowding=0.65)
+  leg 200 "${recipe[@]}" disorder_cost=0.0002 --shape "32x48x4 heads=8 floors level=6
     0123:8-14 0145:8-14 4567:6-11 2367:6-11 4589:6-10 2456:7-12 048c:7-11
     012:0-9 123:0-9 456:0-9 567:0-9 89a:0-8 9ab:0-8 cde:0-7 def:0-7 48c:0-8 59d:0-8 26a:0-9 6ae:0-8 37b:0-9 7bf:0-8
     45677:0-8 89abb:0-8 cdeff:0-8 26aee:0-8 37bff:0-8 67abb:0-8 abeff:0-8 9adee:0-8 89cdd:0-8 569aa:0-8 23677:0-8 45899:0-8 keep=14000"
-  leg 4 "${recipe[@]}" first_horizon=400 row_rate=0.003 head_rate=0.00002 coarse_below=1000000
+  recipe+=(first_horizon=400 disorder_cost=0.0001 free_from=5 corner_cost=0.00003 snakes=0.02 late_moves=1000
+    wings=1 eb.a/dc.9=3 ed.a/cb.9=5 ba.e/c9.d=3 edcb/..9a=6 edcb/a9..=2 edcb/...a=2 dcba/...9=4)
+  leg 250 "${recipe[@]}" given_starts=0.3 loyalty=0.5 row_rate=0.03 head_rate=0.00015
+  recipe+=(given_starts=0.2 loyalty=0.2)
+  leg 250 "${recipe[@]}" row_rate=0.015 head_rate=0.00007 coarse_below=2000
+  # The rows are rounded for the download, and then the rest learns to suit them.
+  leg 4 "${recipe[@]}" row_rate=0.003 head_rate=0.00002 coarse_below=70000
+  leg 25 "${recipe[@]}" row_rate=0.002 head_rate=0.00005 coarse_below=100000
   ;;
 4x4)
   leg 200 loose_cost=0
