@@ -130,6 +130,8 @@ def test_lost_shards_are_played_again_and_the_run_can_be_extended(cluster):
 
 @pytest.mark.parametrize("victim", ["client", "scheduler"])
 def test_a_run_that_is_cut_off_stops_its_workers_and_says_so(cluster, victim):
+    # A shell's background job ignores SIGINT, and its children would too.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     command = cluster.command("--depth", "1", "--games", "8")
     with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as run:
         arenas = [cluster.arena_of(worker) for worker in ("first", "second")]
